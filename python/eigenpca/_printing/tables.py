@@ -1,0 +1,39 @@
+"""Arrays, Series and DataFrames taken apart into cells and labels."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .cells import format_cells, format_labels
+from .layout import column_positions, matrix_lines, row_positions, vector_lines
+
+
+def table_lines(table: Any, digits: int, width: int) -> list[str]:
+    """Give every line of a table as R prints it."""
+    if not hasattr(table, "iloc"):
+        return _array_lines(table, digits, width)
+    rows = format_labels(table.index.tolist())
+    if table.ndim == 1:
+        return vector_lines(format_cells(_values(table), digits), rows, width)
+    cells = [format_cells(_values(column), digits) for _, column in table.items()]
+    return matrix_lines(cells, rows, format_labels(table.columns.tolist()), width)
+
+
+def _array_lines(table: Any, digits: int, width: int) -> list[str]:
+    array = table if np.ma.isMaskedArray(table) else np.asarray(table)
+    if array.ndim == 0 and array.dtype == object:
+        raise TypeError(f"table must be an array, Series or DataFrame, got {type(table).__name__}")
+    if array.ndim > 2:
+        raise ValueError(f"table must have 1 or 2 dimensions, got shape {array.shape}")
+    if array.ndim < 2:
+        return vector_lines(format_cells(array.reshape(-1), digits), None, width)
+    n, p = array.shape
+    cells = [format_cells(column, digits) for column in array.T]
+    return matrix_lines(cells, row_positions(n), column_positions(p), width)
+
+
+def _values(column: Any) -> NDArray[Any]:
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
+        return np.asarray(column)
+    return np.where(column.isna(), np.array(None), column.to_numpy(dtype=object))

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -28,3 +31,72 @@ def as_table(case):
 def test_text_is_rs(case):
     text = format_r(as_table(case), digits=case["digits"], width=case["width"])
     assert text + "\n" == case["text"]
+
+
+def test_a_mixed_frame_prints_as_an_r_data_frame():
+    frame = pd.DataFrame(
+        {
+            "x": [1.5, np.nan],
+            "text": ["主成分", None],
+            "factor": pd.Categorical([None, None], categories=["a"]),
+            "flag": [True, False],
+            "count": pd.array([pd.NA, 12], dtype="Int64"),
+            "day": pd.to_datetime(["2024-02-29", "2024-03-01"]),
+        },
+        index=["first", "b"],
+    )
+    assert format_r(frame).split("\n") == [
+        "        x   text factor  flag count        day",
+        "first 1.5 主成分   <NA>  TRUE    NA 2024-02-29",
+        "b     NaN   <NA>   <NA> FALSE    12 2024-03-01",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("table", "text"),
+    [
+        (3.25, "[1] 3.25"),
+        ([-0.0, 1], "[1] 0 1"),
+        ([1e5], "[1] 1e+05"),
+        ([100000], "[1] 100000"),
+        ([5e-324, 1.7976931348623157e308], "[1] 4.940656e-324 1.797693e+308"),
+        ([1e-100, -1], "[1]  1e-100  -1e+00"),
+        (np.float32([0.1, 2.5]), "[1] 0.1 2.5"),
+        (np.array([1.5, None, 2]), "[1] 1.5  NA 2.0"),
+        (np.array(["2024-02-29"], "M8[D]"), "[1] 2024-02-29"),
+        ([], "numeric(0)"),
+        (np.zeros((0, 0)), "<0 x 0 matrix>"),
+        (np.zeros((0, 2)), "     [,1] [,2]"),
+        (pd.DataFrame(index=[1, 2]), "data frame with 0 columns and 2 rows"),
+        (pd.DataFrame(columns=["a", "b"]), "[1] a b\n<0 rows> (or 0-length row.names)"),
+        (pd.Series([1, 2], pd.MultiIndex.from_tuples([("a", 1), ("b", 2)])), "a.1 b.2 \n  1   2 "),
+        (pd.DataFrame([[1, 2]], columns=["a", "a"]), "  a a\n0 1 2"),
+        (pd.Series([1], ["e\u0301"]), "e\u0301 \n1 "),
+        (pd.Series([1], ["a\n\x1b\\"]), "a\\n\\033\\\\ \n        1 "),
+    ],
+)
+def test_edge_cases(table, text):
+    assert format_r(table) == text
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "error", "message"),
+    [
+        ([1], {"digits": 0}, ValueError, "digits must be from 1 to 22, got 0"),
+        ([1], {"digits": 2.5}, TypeError, "digits must be an integer"),
+        ([1], {"width": 9}, ValueError, "width must be at least 10, got 9"),
+        (np.zeros((2, 2, 2)), {}, ValueError, r"shape \(2, 2, 2\)"),
+        ({"a": 1}, {}, TypeError, "got dict"),
+    ],
+)
+def test_bad_arguments_are_named(table, options, error, message):
+    with pytest.raises(error, match=message):
+        format_r(table, **options)
+
+
+def test_an_array_prints_without_pandas():
+    code = (
+        "import sys; from eigenpca._printing import format_r; format_r([[1.5]]);"
+        "sys.exit('pandas' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

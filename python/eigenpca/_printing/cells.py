@@ -11,15 +11,7 @@ from numpy.typing import NDArray
 
 from .decimals import format_reals
 
-_ESCAPES = {
-    "\a": r"\a",
-    "\b": r"\b",
-    "\f": r"\f",
-    "\n": r"\n",
-    "\r": r"\r",
-    "\t": r"\t",
-    "\v": r"\v",
-}
+_ESCAPES = {c: f"\\{letter}" for c, letter in zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True)}
 
 
 def format_cells(column: NDArray[Any], digits: int) -> list[str]:
@@ -37,12 +29,17 @@ def format_cells(column: NDArray[Any], digits: int) -> list[str]:
 
 
 def format_labels(labels: Sequence[object]) -> list[str]:
-    """Turn labels into one line of text each. Dates lose their time if all are at midnight."""
+    """Turn labels into text. Dates lose their time if all are at midnight."""
     texts = [_label(label) for label in labels]
     dates = [text for text, label in zip(texts, labels, strict=True) if isinstance(label, datetime)]
     if dates and all(text.endswith(" 00:00:00") for text in dates):
         return [text.removesuffix(" 00:00:00") for text in texts]
     return texts
+
+
+def escape_controls(text: str) -> str:
+    """Spell out control characters as R does, so that none breaks a line or steers the terminal."""
+    return text if text.isprintable() and "\\" not in text else "".join(map(_escaped, text))
 
 
 def display_width(text: str) -> int:
@@ -52,7 +49,7 @@ def display_width(text: str) -> int:
     return sum(
         2 if east_asian_width(character) in "WF" else 1
         for character in text
-        if category(character) not in ("Mn", "Me", "Cf")
+        if category(character) not in ("Mn", "Me", "Cf") or character == "\N{SOFT HYPHEN}"
     )
 
 
@@ -61,12 +58,12 @@ def _label(label: object) -> str:
         return "<NA>"
     if isinstance(label, tuple):
         return ".".join(map(_label, label))
-    text = str(label)
-    return text if text.isprintable() else "".join(map(_escaped, text))
+    return str(label)
 
 
 def _escaped(character: str) -> str:
-    """Keep control characters from breaking a line or steering the terminal."""
+    if character == "\\":
+        return character * 2
     if category(character) not in ("Cc", "Cs", "Zl", "Zp"):
         return character
     code = ord(character)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from .cells import display_width
+from .cells import display_width, escape_controls
 
 
 def vector_lines(cells: list[str], names: list[str] | None, width: int) -> list[str]:
@@ -38,7 +38,7 @@ def matrix_lines(
     """Lay out columns of cells; those that do not fit continue below, with the row labels again."""
     if not rows and not columns:
         return ["<0 x 0 matrix>"]
-    margin, margin_size = _aligned(["", *rows], left=True)
+    margin, margin_size = _aligned(["", *rows] if rows else [" " * len("[1,]")], left=True)
     aligned = [
         _aligned([name, *column], left=left) for name, column in zip(columns, cells, strict=True)
     ]
@@ -75,7 +75,10 @@ def _panels(columns: list[tuple[list[str], int]], room: int) -> Iterator[list[li
 def _aligned(texts: list[str], *, left: bool = False) -> tuple[list[str], int]:
     """Pad the texts to the widest of them, and give that width."""
     pad = str.ljust if left else str.rjust
-    if all(map(str.isascii, texts)):
+    joined = "".join(texts)
+    if escape_controls(joined) != joined:
+        texts = list(map(escape_controls, texts))
+    if joined.isascii():
         size = max(map(len, texts))
         return [pad(text, size) for text in texts], size
     size = max(map(display_width, texts))

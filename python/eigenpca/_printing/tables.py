@@ -16,8 +16,13 @@ def table_lines(table: Any, digits: int, width: int) -> list[str]:
     rows = format_labels(table.index.tolist())
     if table.ndim == 1:
         return vector_lines(format_cells(_values(table), digits), rows, width)
+    columns = format_labels(table.columns.tolist())
+    if not columns:
+        return [f"data frame with 0 columns and {len(rows)} rows"]
+    if not rows:
+        return [*vector_lines(columns, None, width), "<0 rows> (or 0-length row.names)"]
     cells = [format_cells(_values(column), digits) for _, column in table.items()]
-    return matrix_lines(cells, rows, format_labels(table.columns.tolist()), width)
+    return matrix_lines(cells, rows, columns, width)
 
 
 def _array_lines(table: Any, digits: int, width: int) -> list[str]:
@@ -36,4 +41,6 @@ def _array_lines(table: Any, digits: int, width: int) -> list[str]:
 def _values(column: Any) -> NDArray[Any]:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
         return np.asarray(column)
-    return np.where(column.isna(), np.array(None), column.to_numpy(dtype=object))
+    is_text = column.dtype.name in ("category", "str", "string")
+    missing = np.array("<NA>" if is_text else None, dtype=object)
+    return np.where(column.isna(), missing, column.to_numpy(dtype=object))

@@ -26,6 +26,7 @@ first_rows <- function(data, rows) head(tables[[data]], rows)
 weights <- function(data, weighted) if (weighted) 1 + seq_len(nrow(tables[[data]])) %% 4
 cases <- grid(data = c("airquality", "orange"), ncp = 1:3, scale = c(TRUE, FALSE), weighted = FALSE)
 cases <- rbind(cases, transform(cases[cases$ncp == 2, ], weighted = TRUE))
+cases <- rbind(cases, list("airquality", 5L, TRUE, FALSE))  # The noise estimate meets its cap.
 record(
   "impute.json", cases,
   "imputePCA(%1$s, ncp = %2$d, scale = %3$s, row.w = weights('%1$s', %4$s), threshold = 1e-26, maxiter = 1e5)",

@@ -1,0 +1,57 @@
+"""Control limits for T2 and SPE, each passed by a share `alpha` of normal, in-control rows.
+
+`n` counts the training rows and `freedom` is n - 1, or n for a fit that was not centred.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import special
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+def t2_limits(rank: int, n: float, freedom: float, alpha: float) -> tuple[float, float]:
+    """Give the limits for new rows (F) and for training rows (beta)."""
+    if math.isinf(n):
+        return (float(special.chdtri(rank, alpha)),) * 2
+    # F(a, b) * a / b is B / (1 - B), and 1 - B is Beta(b / 2, a / 2): exact for tiny alpha too.
+    rest = float(special.betaincinv((freedom - rank + 1) / 2, rank / 2, alpha))
+    new = (2 - freedom / n) * freedom * (1 - rest) / rest
+    if freedom <= rank:
+        return new, math.inf  # Every training row has the same T2.
+    share = float(special.betainccinv(rank / 2, (freedom - rank) / 2, alpha))
+    return new, freedom**2 / n * share
+
+
+def jackson_mudholkar(discarded: NDArray[np.float64], alpha: float) -> float:
+    """Give the SPE limit from the discarded eigenvalues, of which at least one is positive."""
+    unit = float(discarded.max())
+    first, second, third = (float(np.sum((discarded / unit) ** power)) for power in (1, 2, 3))
+    power = 1 - 2 * first * third / (3 * second**2)
+    z = -float(special.ndtri(alpha))
+    shift = power * (z * math.sqrt(2 * second) / first + second * (power - 1) / first**2)
+    if power > 0 and shift > -1:
+        return unit * first * math.exp(math.log1p(shift) / power)
+    # No power of SPE is near normal. Take the chi-square with the same three moments (Pearson).
+    freedom = second**3 / third**2
+    return unit * (first + (float(special.chdtri(freedom, alpha)) - freedom) * third / second)
+
+
+def box(mean: float, relative_variance: float, alpha: float) -> float:
+    """Give the SPE limit from a scaled chi-square with this mean and variance / mean^2."""
+    freedom = 2 / max(relative_variance, 1e-12)
+    return mean * float(special.chdtri(freedom, alpha)) / freedom
+
+
+def new_row_inflation(rank: int, n: float, freedom: float) -> float:
+    """Give the ratio of a new row's mean SPE to that of the rows to which the axes were fitted.
+
+    As in a regression on `rank` scores, residuals fall short of the noise by the share
+    rank / freedom, and prediction errors exceed it by about as much.
+    """
+    return (2 * n - freedom) / freedom * (freedom / (freedom - rank)) ** 2

@@ -29,7 +29,7 @@ def to_pandas(x: Any) -> Any:
     return frame
 
 
-def _values(column: nw.Series[Any]) -> Any:
+def _values(column: Any) -> Any:
     dtype = column.dtype
     if isinstance(dtype, nw.Enum):
         return pd.Categorical(column.to_list(), categories=list(dtype.categories))
@@ -37,7 +37,12 @@ def _values(column: nw.Series[Any]) -> Any:
         return pd.Categorical(column.to_list())
     if dtype.is_nested():
         return pd.Series(column.to_list(), dtype=object)
-    beyond_numpy = isinstance(dtype, nw.Decimal | nw.Int128 | nw.UInt128)
-    if beyond_numpy or (dtype.is_integer() and column.null_count()):
-        return pd.Series(column.to_list(), dtype="float64")
-    return column.to_numpy()
+    if isinstance(dtype, nw.Decimal | nw.Int128 | nw.UInt128):
+        column = column.cast(nw.Float64)
+    values = column.to_numpy()
+    # Polars makes float32 of small integers that have nulls.
+    return (
+        values.astype("float64", copy=False)
+        if dtype.is_integer() and column.null_count()
+        else values
+    )

@@ -10,7 +10,7 @@ import numpy as np
 
 from eigenpca._inputs.columns import RESULT_DTYPES, NotNumbers, as_numbers
 from eigenpca._inputs.labels import label_name
-from eigenpca._inputs.sparse import sparse_cells
+from eigenpca._inputs.sparse import is_sparse, sparse_cells
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -32,7 +32,7 @@ def as_pandas(x: Any) -> Any:
         return _from_mapping({name: x[name] for name in names}) if names else None
     if is_pandas(x):
         return x
-    if isinstance(x, Mapping):
+    if isinstance(x, Mapping) and not is_sparse(x):  # SciPy's DOK format is a dict.
         return _from_mapping(x)
     if _is_columnar(x):
         from eigenpca._inputs.columnar import to_pandas
@@ -62,7 +62,7 @@ def frame_cells(frame: Any, argument: str, positions: Sequence[int] | None = Non
         for position, values in zip(block.mgr_locs.as_array.tolist(), parts, strict=True):
             stored[position] = values
     chosen = range(len(stored)) if positions is None else positions
-    if all(_is_sparse(stored[position]) for position in chosen):
+    if all(_is_sparse_column(stored[position]) for position in chosen):
         return _from_sparse_columns([stored[position] for position in chosen], argument)
     cells, index = [], frame.index
     for position in chosen:
@@ -97,7 +97,7 @@ def _from_mapping(x: Mapping[Any, Any]) -> Any:
     return pd.Series(dict(x))
 
 
-def _is_sparse(values: Any) -> bool:
+def _is_sparse_column(values: Any) -> bool:
     if not hasattr(values, "sp_index") or values.dtype.kind not in "biuf":
         return False
     return np.isscalar(values.fill_value) and bool(values.fill_value == 0)

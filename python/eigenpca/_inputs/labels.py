@@ -6,8 +6,6 @@ import importlib
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from eigenpca._inputs.arguments import shown
 
 if TYPE_CHECKING:
@@ -61,5 +59,5 @@ def _frame_maker() -> Callable[[NDArray[Any], pd.Index, pd.Index], Any]:
     # This skips the constructor's inference, which costs more than a small fit.
     from_blocks = importlib.import_module("pandas.api.internals").create_dataframe_from_blocks
     return lambda values, index, columns: from_blocks(
-        [(values.T, np.arange(values.shape[1]))], index, columns
+        [(values.T, slice(0, values.shape[1], 1))], index, columns
     )

@@ -7,7 +7,7 @@ The work is done on new wrappers: the caller's arrays and cached flags are left 
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 import numpy as np
 
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     SparseCells = tuple[NDArray[Any], NDArray[Any], NDArray[Any], int]
+
+
+_PLAIN: Final = ("CONTIGUOUS", "ALIGNED")
 
 
 class _Malformed(Exception):
@@ -35,7 +38,7 @@ def sparse_cells(x: Any, argument: str) -> SparseCells:
         raise ValueError(
             f"{argument} holds {x.dtype} values in every column. Only real numbers can be analysed."
         )
-    shape = (1, *x.shape)[-2:]
+    shape = x.shape if x.ndim == 2 else (1, x.shape[0])
     try:
         matrix = _READERS[x.format](x, shape)
     except _Malformed as fault:
@@ -48,9 +51,9 @@ def csr_cells(matrix: Any) -> SparseCells:
     matrix.sum_duplicates()
     index_dtype = np.promote_types(matrix.indices.dtype, matrix.indptr.dtype)
     return (
-        np.require(matrix.data, requirements="CA"),
-        np.require(matrix.indices, index_dtype, "CA"),
-        np.require(matrix.indptr, index_dtype, "CA"),
+        np.require(matrix.data, requirements=_PLAIN),
+        np.require(matrix.indices, index_dtype, _PLAIN),
+        np.require(matrix.indptr, index_dtype, _PLAIN),
         matrix.shape[1],
     )
 
@@ -82,17 +85,13 @@ def _summable(data: NDArray[Any]) -> NDArray[Any]:
 def _integers(values: Any, name: str) -> NDArray[Any]:
     array = np.asarray(values)
     _expect(array.ndim == 1 and array.dtype.kind in "iu", f"{name} must be a vector of integers")
-    return np.require(array, np.int32 if array.dtype == np.int32 else np.int64, "CA")
+    return np.require(array, np.int32 if array.dtype == np.int32 else np.int64, _PLAIN)
 
 
 def _positions(values: Any, name: str, limit: int) -> NDArray[Any]:
     array = _integers(values, name)
-    # Read as unsigned, a negative position is a huge one: one pass checks both ends.
-    if array.size and (
-        array.view(f"u{array.itemsize}").max() >= min(limit, np.iinfo(array.dtype).max)
-    ):
-        bad = array[(array < 0) | (array >= limit)]
-        _expect(not bad.size, f"{name} must be from 0 to {limit - 1}; got {bad[:1].sum()}")
+    for end in (array.min(), array.max()) if array.size else ():
+        _expect(0 <= end < limit, f"{name} must be from 0 to {limit - 1}; got {end}")
     return array
 
 

@@ -134,6 +134,8 @@ def frame_table(frame: pd.DataFrame, argument: str, positions: ArrayLike | None 
 def _series_table(series: Any, argument: str, vector: Vector) -> Table:
     import pandas as pd
 
+    if vector == "row" and series.dtype.kind == "O":  # Each entry is a column, of its own type.
+        return frame_table(series.to_frame().T, argument)
     values = series_cells(series, argument)
     name = pd.Index([0 if series.name is None else series.name])
     if vector == "row":

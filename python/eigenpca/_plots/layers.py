@@ -1,0 +1,124 @@
+"""The layers of a map: a result's active and supplementary elements as marks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from eigenpca._analysis.ellipses import ELLIPSE_TYPES
+from eigenpca._analysis.summarize import ACTIVE, SUPPLEMENTARY, Selection, View
+from eigenpca._inputs.arguments import flag, number_in, one_of
+from eigenpca._plots.canvas import (
+    GREEN,
+    GREY,
+    INK,
+    VERMILION,
+    checked_plane,
+    fit_view,
+    library,
+    start_map,
+)
+from eigenpca._plots.colours import colouring, one_colour
+from eigenpca._plots.groups import draw_means, draw_outlines
+from eigenpca._plots.keys import draw_keys
+from eigenpca._plots.marks import Marks, draw_marks
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from eigenpca._model.result import Result
+
+_SUPPLEMENTARY_STYLES: dict[str, tuple[str, dict[str, Any]]] = {
+    "ind_sup": (GREEN, {"marker": "D"}),
+    "quali_sup": (VERMILION, {"marker": "s"}),
+    "quanti_sup": (GREEN, {"arrows": True, "dashed": True}),
+}
+
+
+@dataclass
+class Map:
+    """Gathers and checks a map's layers, so that bad input leaves no half-drawn figure."""
+
+    res: Result
+    axes: Sequence[int]
+    label: str = "auto"
+    invisible: str | Sequence[str] = ()
+    gradient_cols: Any = None
+    palette: Any = None
+    legend_title: str | None = None
+
+    def __post_init__(self) -> None:
+        self.axes = checked_plane(self.axes, len(self.res.sdev))
+        one_of(self.label, "label", ("auto", "all", "none", *ACTIVE))
+        hidden = [self.invisible] if isinstance(self.invisible, str) else self.invisible
+        self.invisible = [one_of(name, "invisible", ACTIVE + SUPPLEMENTARY) for name in hidden]
+        self.layers: list[Marks] = []
+        self._outlines: tuple[str, float] | None = None
+
+    def add_individuals(self, by: Any, selection: Selection | None) -> None:
+        """Add the individuals, and the supplementary individuals and categories."""
+        self._add("ind", "coord", by, selection, ["ind_sup", "quali_sup"])
+
+    def add_variables(self, by: Any, selection: Selection | None, measure: str = "coord") -> None:
+        """Add the active and supplementary variables, at their "coord" or "cor"."""
+        self._add("var", measure, by, selection, ["quanti_sup"])
+
+    def add_outlines(self, wanted: bool, kind: str, level: float) -> None:
+        """Ask for an outline around each group of individuals."""
+        one_of(kind, "ellipse_type", ELLIPSE_TYPES)
+        level = number_in(level, "ellipse_level", 0, 1, closed=(False, False))
+        self._outlines = (kind, level) if flag(wanted, "add_ellipses") else None
+
+    def stretch_arrows(self, factor: float) -> None:
+        """Multiply the length of every arrow."""
+        self.layers = [
+            replace(marks, xy=marks.xy * factor) if marks.arrows else marks for marks in self.layers
+        ]
+
+    def draw(self, ax: Axes | None, title: str, *, repel: bool, circle: bool = False) -> Axes:
+        """Draw all that was added."""
+        ax = start_map(ax, self.res, list(self.axes), title)
+        shown = [marks for marks in self.layers if marks.name not in self.invisible]
+        draw_marks(ax, *shown, repel=repel)
+        for marks in self.layers:
+            if marks.name == "ind":
+                draw_means(ax, marks)
+                if self._outlines:
+                    draw_outlines(ax, marks, *self._outlines)
+        if circle:
+            ax.add_patch(library("patches").Circle((0, 0), 1, fill=False, color=GREY, gid="circle"))
+            ax.update_datalim([(-1.15, 0), (1.15, 0)])  # Long arrows need room for their names.
+        fit_view(ax)
+        draw_keys(ax, *self.layers)
+        return ax
+
+    def _add(
+        self, element: str, measure: str, by: Any, selection: Selection | None, extras: list[str]
+    ) -> None:
+        view = View(self.res, element, self.axes)
+        rows = view.select(selection, f"select_{element}")
+        colours = colouring(
+            view,
+            rows,
+            by,
+            f"col_{element}",
+            gradient_cols=self.gradient_cols,
+            palette=self.palette,
+            title=None if self.has_key() else self.legend_title,
+        )
+        labelled = None if self.label == "auto" else self.label in ("all", element)
+        xy, names = view.columns(measure)[rows], view.names[rows]
+        self.layers.append(Marks(element, xy, names, colours, element == "var", labelled))
+        for name in extras:
+            if getattr(self.res, name) is not None and name not in self.invisible:
+                view = View(self.res, name, self.axes)
+                colour, style = _SUPPLEMENTARY_STYLES[name]
+                # Beside coloured rows, one more hue would read as a group or a value.
+                plain = one_colour(colour if colours.values is None else INK, name)
+                xy = view.columns(measure)
+                self.layers.append(Marks(name, xy, view.names, plain, labelled=labelled, **style))
+
+    def has_key(self) -> bool:
+        """Tell whether any layer so far has more than one colour."""
+        return any(marks.colouring.values is not None for marks in self.layers)

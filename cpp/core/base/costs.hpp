@@ -1,0 +1,49 @@
+// The cost model: every measured constant that a choice of route or library depends on.
+// `python bench/costs.py` measures them. They are fixed numbers, not tuned at run time, so that a
+// table's route, and so its bits, depend on its shape and values alone.
+#pragma once
+
+#include "core/base/types.hpp"
+
+namespace eigenpca::costs {
+
+// Sizes from which LAPACK is faster than our own code.
+constexpr Index kLapackReduction = 900;   // to tridiagonal form
+constexpr Index kLapackAllVectors = 900;  // most eigenvectors of a tridiagonal matrix
+constexpr Index kLapackReflectors = 900;  // turning those into eigenvectors of the original
+constexpr Index kLapackClusters = 64;     // eigenvectors of repeated eigenvalues
+constexpr Index kLapackSvd = 100;
+
+// Nanoseconds, on two AVX2 cores. Only their ratios matter.
+constexpr double kFlop = 0.012;       // in a dense float64 product
+constexpr double kRead = 0.35;        // one float64 cell from memory
+constexpr double kKrylovCell = 0.42;  // one float64 cell in one Krylov pass
+constexpr double kEigenCube = 0.045;  // for each m^3 of a reduction to tridiagonal form
+constexpr double kEigenSquare = 10;   // for each m^2 of finding its eigenvalues
+constexpr double kSparsePair = 0.3;   // one pair of entries in a sparse cross-product
+constexpr double kSparseEntry = 1.5;  // one entry in one Krylov pass
+
+// Krylov passes for `rank` components of a typical spectrum, with `width` vectors in a block.
+constexpr double typical_passes(Index rank, Index width) { return 9 + 2.6 * rank / width; }
+
+// Every eigenvalue and `rank` eigenvectors of an m x m matrix.
+constexpr double eigen(double m, double rank) {
+  return m * m * (kEigenCube * m + kEigenSquare + 4 * kFlop * rank);
+}
+
+// The cross-product of a table's shorter side.
+constexpr double dense_cross(double n, double p, bool single) {
+  return n * p * (kFlop * std::min(n, p) + kRead) / (single ? 2 : 1);
+}
+
+constexpr double sparse_cross(double n, double entries) {
+  return entries * (kSparsePair * entries / n / 2 + 4 * kSparseEntry);
+}
+
+// One Krylov step with `basis` vectors of `length` numbers, apart from its pass over the table.
+constexpr double krylov_upkeep(double length, double basis, double width) {
+  return length * (4 * kKrylovCell * basis + 10 * width * width * kFlop * 8) +
+         eigen(basis, width) / 2;
+}
+
+}  // namespace eigenpca::costs

@@ -1,0 +1,155 @@
+#include "core/data/standardized.hpp"
+
+namespace eigenpca {
+namespace {
+
+template <class Scalar>
+void fill_coefficients(const ColumnMap& map, Buffer<Scalar>& buffer) {
+  const Index cols = map.gain.size(), stride = map.stride();
+  Scalar* out = buffer.reserve(4 * stride);
+  for (int row = 0; row < 4; ++row)
+    std::fill_n(out + row * stride + cols, kLanes<float>, Scalar(0));
+  for (Index j = 0; j < cols; ++j) {
+    // Whatever rounding takes from the shift goes to the remainder.
+    const Scalar shift = static_cast<Scalar>(map.shift[j]);
+    const double remainder = (map.shift[j] - shift) + map.remainder[j];
+    out[j] = static_cast<Scalar>(map.gain[j]);
+    out[stride + j] = -shift;
+    out[2 * stride + j] = static_cast<Scalar>(map.factor[j]);
+    out[3 * stride + j] = static_cast<Scalar>(-remainder * map.factor[j]);
+  }
+}
+
+// Lines are read a square of packets at a time. ByRows: lines are rows of the table, so columns
+// run along a packet. Turn: lines become columns of the block, so each square is transposed.
+template <class Scalar, bool ByRows, bool Turn, bool Mapped>
+void load_squares(const Standardized& z, Range lines, Range part, const Panels<Scalar> out) {
+  constexpr int kSide = kLanes<Scalar>;
+  thread_local Buffer<Scalar> buffer;
+  const Index length = part.size();
+  Scalar* const scratch = buffer.reserve(kSide * length);
+  const Scalar* const coefficients = Mapped ? z.map->template coefficients<Scalar>() : nullptr;
+  const Index stride = Mapped ? z.map->stride() : 0;
+  const Table table = z.table;
+
+  Scalar* panel = out.data;
+  Index within = 0;
+  const auto next_square_across = [&] {
+    if ((within += kSide) == out.width) panel += out.size, within = 0;
+  };
+
+  for (Index line = lines.begin; line < lines.end; line += kSide) {
+    const Scalar* source[kSide];
+    for (int i = 0; i < kSide; ++i) {
+      // Past the last line, repeat it: those cells fall in the block's padding.
+      source[i] = i == 0 || line + i < lines.end ? table.read(line + i, part, scratch + i * length)
+                                                 : source[0];
+    }
+    if (!Turn) panel = out.data, within = 0;
+
+    const auto finish = [&](Square<Scalar>& cells, Index along) INLINE_LAMBDA {
+      if (Turn && !ByRows) simd::ptranspose(cells);
+      if constexpr (Mapped) {
+        const Scalar* c = coefficients + (ByRows ? part.begin + along : line);
+        for (int i = 0; i < kSide; ++i) {
+          const auto term = [&](int row) INLINE_LAMBDA {
+            return ByRows || Turn ? load(c + row * stride) : broadcast(c[row * stride + i]);
+          };
+          const auto shifted = simd::pmadd(cells.packet[i], term(0), term(1));
+          cells.packet[i] = simd::pmadd(shifted, term(2), term(3));
+        }
+      }
+      if (Turn && ByRows) simd::ptranspose(cells);
+      Scalar* to = panel + within + (Turn ? along : line - lines.begin) * out.width;
+      for (int i = 0; i < kSide; ++i) store(to + i * out.width, cells.packet[i]);
+      if (!Turn) next_square_across();
+    };
+
+    Square<Scalar> cells;
+    Index along = 0;
+    for (; along + kSide <= length; along += kSide) {
+      for (int i = 0; i < kSide; ++i) cells.packet[i] = load(source[i] + along);
+      finish(cells, along);
+    }
+    if (along < length) {
+      for (int i = 0; i < kSide; ++i) {
+        cells.packet[i] = load_first(source[i] + along, length - along);
+      }
+      finish(cells, along);
+    }
+    if (Turn) next_square_across();
+  }
+}
+
+template <class Scalar>
+void apply_weights(const Standardized& z, Range rows, Range cols, const Panels<Scalar>& out) {
+  for (Index first = 0; first < cols.size(); first += out.width) {
+    const Index width = std::min(out.width, cols.size() - first);
+    for (Index i = 0; i < rows.size(); ++i) {
+      Scalar* row = out.panel(first / out.width) + i * out.width;
+      if (z.flipped) {
+        const double* weights = z.root_weights + cols.begin + first;
+        for (Index j = 0; j < width; ++j) row[j] *= static_cast<Scalar>(weights[j]);
+      } else {
+        const auto weight = broadcast(static_cast<Scalar>(z.root_weights[rows.begin + i]));
+        for (Index j = 0; j < width; j += kLanes<Scalar>) {
+          store(row + j, simd::pmul(load(row + j), weight));
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void ColumnMap::set_identity(Index cols) {
+  gain.setOnes(cols);
+  shift.setZero(cols);
+  remainder.setZero(cols);
+  factor.setOnes(cols);
+}
+
+void ColumnMap::seal(bool single) {
+  fill_coefficients(*this, doubles_);
+  if (single) fill_coefficients(*this, floats_);
+}
+
+void ColumnMap::find_heavy(const Vector& spread) {
+  heavy.clear();
+  for (Index j = 0; j < gain.size(); ++j) {
+    if (std::abs(shift[j] * factor[j]) > spread[j]) heavy.push_back(static_cast<std::int32_t>(j));
+  }
+}
+
+template <class Scalar>
+void Standardized::load(Range rows, Range cols, const Panels<Scalar>& out) const {
+  const bool by_rows = table.by_rows(), turn = by_rows == flipped;
+  const auto loader = !map      ? (turn ? load_squares<Scalar, true, true, false>
+                                        : load_squares<Scalar, true, false, false>)
+                      : by_rows ? (turn ? load_squares<Scalar, true, true, true>
+                                        : load_squares<Scalar, true, false, true>)
+                                : (turn ? load_squares<Scalar, false, true, true>
+                                        : load_squares<Scalar, false, false, true>);
+  loader(*this, turn ? cols : rows, turn ? rows : cols, out);
+  if (root_weights) apply_weights(*this, rows, cols, out);
+}
+
+template void Standardized::load(Range, Range, const Panels<double>&) const;
+template void Standardized::load(Range, Range, const Panels<float>&) const;
+
+void Standardized::read(Range rows, MatrixSpan out) const {
+  constexpr Index kRows = 64, kCols = 256;
+  thread_local Buffer<double> buffer;
+  const Index width = round_up(std::min(cols(), kCols), kLanes<double>);
+  const Panels<double> block{buffer.reserve(kRows * width), width, kRows * width};
+  for (Index i = rows.begin; i < rows.end; i += kRows) {
+    for (Index j = 0; j < cols(); j += kCols) {
+      const Range down{i, std::min(i + kRows, rows.end)}, across{j, std::min(j + kCols, cols())};
+      load(down, across, block);
+      out.block(i - rows.begin, j, down.size(), across.size()) =
+          Eigen::Map<const Matrix>(block.data, down.size(), width).leftCols(across.size());
+    }
+  }
+}
+
+}  // namespace eigenpca

@@ -1,0 +1,125 @@
+#include "core/factor/tridiagonal.hpp"
+
+#include <functional>
+
+namespace eigenpca {
+namespace {
+
+// One QL sweep from `last` up to `first`, on the diagonal and the squares of the entries below it.
+void sweep(double* diagonal, double* squares, Index first, Index last) {
+  const double half_gap = (diagonal[first + 1] - diagonal[first]) / 2;
+  const double root = std::copysign(std::sqrt(half_gap * half_gap + squares[first]), half_gap);
+  const double shift = diagonal[first] - squares[first] / (half_gap + root);
+  double cosine2 = 1, sine2 = 0, gamma = diagonal[last] - shift, pivot = gamma * gamma;
+  for (Index i = last - 1; i >= first; --i) {
+    const double coupling = squares[i], sum = pivot + coupling, inverse = 1 / sum;
+    const double numerator = pivot * (diagonal[i] - shift) - coupling * gamma;
+    const double next_pivot =
+        pivot > 1e-200 ? numerator * numerator / (sum * pivot) : cosine2 * coupling;
+    const double next_gamma = numerator * inverse;
+    squares[i + 1] = sine2 * sum;
+    diagonal[i + 1] = gamma + (diagonal[i] - next_gamma);
+    cosine2 = pivot * inverse, sine2 = coupling * inverse;
+    gamma = next_gamma, pivot = next_pivot;
+  }
+  squares[first] = sine2 * pivot;
+  diagonal[first] = shift + gamma;
+}
+
+}  // namespace
+
+bool tridiagonal_values(const Tridiagonal& t, Vector& values, Buffer<double>& scratch) {
+  const Index n = t.diagonal.size();
+  const double norm = std::max(t.diagonal.abs().maxCoeff(), t.below.abs().maxCoeff());
+  const double unit = normalizer(norm), negligible = square(kEpsilon / 4);
+  Eigen::Map<Vector> squares(scratch.reserve(n), n);
+  values = t.diagonal * unit;
+  squares = (t.below * unit).square();
+  Index sweeps_left = 30 * n;
+  for (Index first = 0; first < n - 1;) {
+    Index last = first;
+    while (last < n - 1 && squares[last] > negligible) ++last;
+    if (last == first) {
+      ++first;
+    } else if (sweeps_left-- > 0) {
+      sweep(values.data(), squares.data(), first, last);
+    } else {
+      return false;
+    }
+  }
+  values *= 1 / unit;
+  if (!std::isfinite(values.sum())) return false;
+  std::sort(values.data(), values.data() + n, std::greater<>());
+  return true;
+}
+
+bool tridiagonal_vectors(const Tridiagonal& t, const Vector& values, Index count, Matrix& out,
+                         Buffer<double>& scratch) {
+  using namespace simd;
+  constexpr int kWidth = kLanes<double>;
+  const Index n = t.diagonal.size();
+  const double norm = std::max(std::abs(values[0]), std::abs(values[n - 1]));
+  const auto zero = broadcast(0.0), one = broadcast(1.0), tiny = broadcast(1e-60 * norm);
+  const auto at = [](double* array, Index i) { return array + i * kWidth; };
+  // Pivots and multipliers of T - lambda I, eliminated from the top down and from the bottom up.
+  double* const down_pivot = scratch.reserve(4 * n * kWidth);
+  double *const up_pivot = at(down_pivot, n), *const down = at(up_pivot, n),
+                *const up = at(down, n);
+  out.resize(n, round_up(count, kWidth));
+
+  for (Index first = 0; first < count; first += kWidth) {
+    const Index lanes = std::min<Index>(kWidth, count - first);
+    const auto lambda = load_first(values.data() + first, lanes);
+    const auto shifted = [&](Index i) { return psub(broadcast(t.diagonal[i]), lambda); };
+    const auto eliminate = [&](Packet<double>& pivot, double coupling, Index next) INLINE_LAMBDA {
+      const auto ratio =
+          pdiv(broadcast(coupling), pselect(pcmp_lt(pabs(pivot), tiny), tiny, pivot));
+      pivot = pnmadd(ratio, broadcast(coupling), shifted(next));
+      return pnegate(ratio);
+    };
+    auto top = shifted(0), bottom = shifted(n - 1);
+    for (Index i = 0, j = n - 1;; ++i, --j) {
+      store(at(down_pivot, i), top), store(at(up_pivot, j), bottom);
+      store(at(down, i), j ? eliminate(top, t.below[i], i + 1) : zero);
+      store(at(up, j), j ? eliminate(bottom, t.below[j - 1], j - 1) : zero);
+      if (j == 0) break;
+    }
+
+    // The two halves meet at the twist, where their mismatch (the residual) is least.
+    auto residual = broadcast(std::numeric_limits<double>::infinity()), twist = zero;
+    for (Index i = 0; i < n; ++i) {
+      const auto gap = pabs(psub(padd(load(at(down_pivot, i)), load(at(up_pivot, i))), shifted(i)));
+      const auto better = pcmp_lt(gap, residual);
+      residual = pselect(better, gap, residual);
+      twist = pselect(better, broadcast(static_cast<double>(i)), twist);
+    }
+
+    // Each half of the vector is zero until the twist, 1 there, and a running product beyond.
+    auto rising = zero, falling = zero, squares = broadcast(-1.0);
+    const auto extend = [&](Packet<double>& entry, double* ratios, Index i) INLINE_LAMBDA {
+      const auto product = pmul(entry, load(at(ratios, i)));
+      entry = pselect(pcmp_eq(twist, broadcast(static_cast<double>(i))), one, product);
+      // Subnormal numbers are slow.
+      if (i % 8 == 0) entry = pand(entry, pcmp_le(broadcast(1e-100), pabs(entry)));
+      store(at(ratios, i), entry);
+      return pmul(entry, entry);
+    };
+    for (Index i = 0; i < n; ++i) {
+      squares = padd(squares, padd(extend(rising, down, n - 1 - i), extend(falling, up, i)));
+    }
+    const auto inverse_length = pdiv(one, psqrt(squares));
+    double errors[kWidth], lengths[kWidth];
+    store(errors, pmul(residual, inverse_length)), store(lengths, squares);
+    for (Index lane = 0; lane < lanes; ++lane) {
+      if (!(errors[lane] <= 3e-14 * norm && lengths[lane] < 1e100)) return false;
+    }
+    for (Index i = 0; i < n; ++i) {
+      const auto above = pcmp_lt(broadcast(static_cast<double>(i)), twist);
+      store(&out(i, first),
+            pmul(pselect(above, load(at(down, i)), load(at(up, i))), inverse_length));
+    }
+  }
+  return true;
+}
+
+}  // namespace eigenpca

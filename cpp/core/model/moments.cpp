@@ -1,0 +1,155 @@
+#include "core/model/moments.hpp"
+
+#include "core/base/threads.hpp"
+
+namespace eigenpca {
+
+Vector require_finite(const Table& table) {
+  constexpr Index kStripe = 4096;
+  Vector largest = Vector::Zero(table.cols()), scratch(kStripe);
+  Fault fault(Fault::nonfinite, table.rows());
+  const auto visit = [&](Index row, Index column, double value) {
+    if (std::isfinite(value)) {
+      largest[column] = std::max(largest[column], std::abs(value));
+    } else if (++fault.count; std::pair(row, column) < std::pair(fault.row, fault.column)) {
+      fault.row = row, fault.column = column;
+    }
+  };
+  const bool by_rows = table.by_rows();
+  for (Index line = 0; line < (by_rows ? table.rows() : table.cols()); ++line) {
+    const SparseRows* sparse = table.sparse();
+    const Range all =
+        sparse ? table.entries({line, line + 1}) : Range{0, by_rows ? table.cols() : table.rows()};
+    for (Index first = all.begin; first < all.end; first += kStripe) {
+      const Range part{first, std::min(first + kStripe, all.end)};
+      const double* cells = sparse ? sparse->values.read(first, part.size(), scratch.data())
+                                   : table.read(line, part, scratch.data());
+      for (Index i = first; i < part.end; ++i) {
+        const Index along = sparse ? sparse->columns.integer(i) : i;
+        visit(by_rows ? line : along, by_rows ? along : line, cells[i - first]);
+      }
+      if (!by_rows || line % 256 == 0) poll_interrupt();
+    }
+  }
+  if (fault.count > 0) throw fault;
+  return largest;
+}
+
+// About sqrt(n) rows, in short runs spread over the table: then not even a lone outlier among them
+// puts the shift far from the mean. Differences from the first row keep a constant column exact.
+void Moments::shift_by_sample(const Standardized& z) {
+  constexpr Index kRun = 8;
+  const Table& table = z.table;
+  const Index n = table.rows(), p = table.cols();
+  const Index runs = std::max<Index>(n > 4 * kRun ? 3 : 1, std::sqrt(n) / kRun);
+  const Index length = runs == 1 ? n : kRun, spacing = n / runs;
+  line_.resize(std::max(p, 4 * kRun));
+  Vector& total = map.remainder;
+  if (table.by_rows()) {
+    map.shift = Eigen::Map<const Vector>(table.read(0, {0, p}, line_.data()), p) * map.gain;
+    for (Index run = 0; run < runs; ++run) {
+      for (Index row = run * spacing; row < run * spacing + length; ++row) {
+        const double* cells = table.read(row, {0, p}, line_.data());
+        for (Index j = 0; j < p; ++j) total[j] += cells[j] * map.gain[j] - map.shift[j];
+      }
+    }
+  } else {
+    for (Index j = 0; j < p; ++j) {
+      for (Index run = 0; run < runs; ++run) {
+        const double* cells = table.read(j, {run * spacing, run * spacing + length}, line_.data());
+        if (run == 0) map.shift[j] = cells[0] * map.gain[j];
+        total[j] += (Eigen::Map<const Vector>(cells, length) * map.gain[j] - map.shift[j]).sum();
+      }
+    }
+  }
+  map.shift += total * (1.0 / (runs * length));
+  total.setZero();
+}
+
+// Whether no square overflowed, and none that matters underflowed.
+bool Moments::in_range(bool in_single) const {
+  const double low = (in_single ? 1e-24 : 1e-200) * weight, high = in_single ? 1e36 : 1e250;
+  for (Index j = 0; j < sums_.squares.size(); ++j) {
+    const double value = sums_.squares[j];
+    if (!(value < high) || (value < low && sums_.nonzero[j] != 0)) return false;
+  }
+  return true;
+}
+
+void Moments::rescale_columns(const Standardized& z, Statistic center) {
+  const Vector largest = require_finite(z.table);
+  for (Index j = 0; j < largest.size(); ++j) {
+    const double magnitude = std::max(largest[j], center.given ? std::abs(center.given[j]) : 0);
+    map.gain[j] = magnitude > 0 ? normalizer(magnitude) : 1;
+  }
+}
+
+void Moments::remove_drift(bool from_scatter) {
+  squares = (squares - drift * sums_.sums).max(0);
+  if (from_scatter) scatter.add_outer(-weight, drift);
+  map.remainder += drift;
+  drift.setZero();
+}
+
+bool Moments::extend(const Moments& core, const CrossSums& before, const CrossSums& after,
+                     Index count, Statistic center) {
+  weight = core.weight + count;
+  sums_.sums = core.drift * core.weight + before.sums.sums + after.sums.sums;
+  sums_.squares = core.squares + before.sums.squares + after.sums.squares;
+  sums_.nonzero = core.squares + before.sums.nonzero + after.sums.nonzero;
+  if (!in_range(false)) return false;
+  map.gain = core.map.gain, map.shift = core.map.shift, map.remainder = core.map.remainder;
+  scatter.assign(core.scatter.view());
+  scatter.add(before.cross), scatter.add(after.cross);
+  single = false;
+  squares = sums_.squares;
+  drift = sums_.sums * (1 / weight);
+  if (center.estimated) remove_drift(true);
+  return true;
+}
+
+void Moments::measure(Standardized z, Statistic center, bool with_scatter) {
+  const Index p = z.cols();
+  weight =
+      z.root_weights ? Eigen::Map<const Vector>(z.root_weights, z.rows()).square().sum() : z.rows();
+  map.set_identity(p);
+  z.map = &map;
+  const bool fused = with_scatter && !z.sparse();
+  const auto start = [&] {
+    if (center.given) map.shift = Eigen::Map<const Vector>(center.given, p) * map.gain;
+    if (center.estimated && !z.sparse()) shift_by_sample(z);
+  };
+  start();
+
+  bool rescaled = false;
+  for (int attempt = 0;; ++attempt) {
+    if (z.single && center.estimated) map.shift = map.shift.cast<float>().cast<double>();
+    map.seal(z.single);
+    fused ? cross_product(z, scatter, &sums_) : column_sums(z, sums_);
+    if (!in_range(z.single) && !rescaled) {
+      rescale_columns(z, center);
+      z.single = false, rescaled = true;
+      start();
+      continue;
+    }
+    drift = sums_.sums * (1 / weight);
+    // A shift far from the mean would cancel digits: go again from the mean just found.
+    const double allowed = z.single && fused ? 0.5 : 0.9;
+    if (!center.estimated || attempt > 4 || (drift * sums_.sums <= allowed * sums_.squares).all()) {
+      break;
+    }
+    map.shift += drift;
+  }
+  if (!sums_.squares.allFinite()) throw Fault(Fault::overflow);
+
+  single = z.single;
+  squares = sums_.squares;
+  if (center.estimated) remove_drift(fused);
+  if (z.sparse()) {
+    map.seal(false);
+    map.find_heavy((squares / weight).sqrt());
+    if (with_scatter) cross_product(z, scatter);
+  }
+}
+
+}  // namespace eigenpca

@@ -1,0 +1,37 @@
+// Which route a table takes, by the cost model of costs.hpp, and what happens when a route finds
+// that it cannot meet the contract: float32 gives way to float64, Krylov to the cross-product, and
+// the cross-product to the SVD.
+#pragma once
+
+#include "core/solvers/covariance.hpp"
+
+namespace eigenpca {
+
+struct Route {
+  Method method;
+  bool single;  // start in float32
+  bool insist;  // the user chose it, so stay on it while it can meet the contract
+
+  // Whether the first pass over the table should form Z'Z too.
+  bool wants_cross(const Table& table) const {
+    return method == Method::eigen && table.rows() >= table.cols();
+  }
+};
+
+// Also refuses a job that cannot fit in memory.
+Route choose_route(const Table& table, Method asked, const Cut& cut, bool scores);
+
+class Solver {
+ public:
+  // Gives the standard deviations that are known, with zeros for null axes, and loadings for those
+  // kept. `cross` is Z'Z if the caller has it. Returns the method that gave the answer.
+  Method solve(const Problem& problem, const Route& route, const Symmetric* cross, Axes& axes);
+
+ private:
+  bool by_cross_product(const Problem& problem, const Symmetric* cross, Axes& axes);
+
+  CovarianceSolver covariance_;
+  Symmetric cross_;
+};
+
+}  // namespace eigenpca

@@ -1,0 +1,49 @@
+#include "core/solvers/other_side.hpp"
+
+#include "core/base/random.hpp"
+#include "core/factor/triangular.hpp"
+
+namespace eigenpca {
+namespace {
+
+// The one axis that centring makes null, at no extra pass: the part of a unit vector e that lies
+// outside the others is e - Z c, for c = V sigma^-2 V' Z' e. Finds an e that keeps most of its
+// length, sets the last column of `weights` to -c, normalised, and returns e's place and weight.
+std::optional<std::pair<Index, double>> plan_last_axis(const Standardized& z, Matrix& weights) {
+  const Index last = weights.cols() - 1, tried = std::min<Index>(z.rows(), 8);
+  const Standardized known = Standardized::plain(weights.leftCols(last), 1);
+  Matrix rows(tried, z.cols());
+  z.read({0, tried}, rows);
+  const Matrix inside = multiply(Standardized::plain(rows, 1), weights.leftCols(last));
+  Index best;
+  const double outside = 1 - inside.rowwise().squaredNorm().minCoeff(&best);
+  if (outside < 0.5) return std::nullopt;
+  const double weight = 1 / std::sqrt(outside);
+  weights.col(last) = multiply(known, Matrix(-weight * inside.row(best).transpose()));
+  return std::pair{best, weight};
+}
+
+}  // namespace
+
+Matrix other_side(const Standardized& z, const Axes& axes, Index count, Index possible) {
+  const auto values = axes.values.head(std::min(count, possible));
+  const Index real = (values > Problem::kUnresolved * axes.values[0]).count();
+  const Index large = (values.head(real).square() >= 10 * kSpan * square(axes.values[0])).count();
+  Matrix weights = Matrix::Zero(z.cols(), count);
+  weights.leftCols(real) =
+      axes.vectors.leftCols(real) * values.head(real).inverse().matrix().asDiagonal();
+
+  const bool one_left = large > 0 && large == possible && count == large + 1;
+  const auto last_axis = one_left ? plan_last_axis(z, weights) : std::nullopt;
+  Matrix vectors = multiply(z, weights);
+  if (last_axis) {
+    vectors(last_axis->first, large) += last_axis->second;
+  } else if (large < count) {
+    Noise(count).fill(vectors.rightCols(count - real));
+    orthonormalize(Standardized::plain(vectors.leftCols(large), z.threads),
+                   vectors.rightCols(count - large));
+  }
+  return vectors;
+}
+
+}  // namespace eigenpca

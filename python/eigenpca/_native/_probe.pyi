@@ -1,0 +1,1 @@
+highest_level: int

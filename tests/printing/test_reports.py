@@ -81,3 +81,9 @@ def test_a_listing_lines_up_its_descriptions():
         "  .coord  coordinates",
         "  .cos2   quality    ",
     ]
+
+
+def test_equal_shares_print_alike_on_a_rounding_tie():
+    orthonormal = np.linalg.qr(np.random.default_rng(0).normal(size=(16, 8)))[0]
+    lines = repr(Report(reports.loadings_report(orthonormal, None, None))).split("\n")
+    assert lines[-2] == "Proportion Var" + " 0.062" * 8

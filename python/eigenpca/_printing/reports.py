@@ -66,7 +66,8 @@ def loadings_report(
     loadings: NDArray[Any], variables: Labels | None, components: Labels | None
 ) -> list[Block]:
     """Describe loadings with the small ones left blank, then their sums of squares."""
-    squares = np.einsum("ij,ij->j", loadings, loadings, dtype=float)
+    # Rounding error must not make equal shares, such as 1/16, print as both 0.062 and 0.063.
+    squares = np.einsum("ij,ij->j", loadings, loadings, dtype=float).round(10)
     shares = squares / len(loadings)
     totals = [squares, shares, shares.cumsum()] if len(squares) > 1 else [squares, shares]
     names = ("SS loadings", "Proportion Var", "Cumulative Var")

@@ -1,0 +1,1 @@
+"""Exact fits of tables that come in chunks, from an iterator or from Dask."""

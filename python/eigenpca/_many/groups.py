@@ -1,0 +1,112 @@
+"""From what users pass as `by` to sorted groups of rows."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_hashable, is_list_like
+
+from eigenpca._inputs.arguments import shown
+from eigenpca._inputs.matching import match_rows
+from eigenpca._inputs.table import Table, as_frame, as_table, frame_table
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+def split_keys(x: Any, by: Any) -> tuple[Table, list[pd.Index]]:
+    """Give the table to analyse, and each key with one entry for each of its rows."""
+    frame = as_frame(x)
+    if frame is None:
+        table = as_table(x, "frame")
+        n = table.shape[0]
+        return table, [key for part in _parts(by, None, n) for key in _vectors(part, None, n)]
+    keys: list[pd.Index] = []
+    active = np.ones(frame.shape[1], bool)
+    for part in _parts(by, frame, len(frame)):
+        found = [_named(part, frame)] if _is_name(part) else _vectors(part, frame.index, len(frame))
+        for key in found:
+            # As in pandas, by=frame["a"] means the same as by="a".
+            for position in _positions(key.name, frame):
+                active[position] &= not key.equals(pd.Index(frame.iloc[:, position]))
+        keys += found
+    return frame_table(frame, "frame", None if active.all() else active), keys
+
+
+def sort_into_groups(keys: list[pd.Index]) -> tuple[pd.Index, NDArray[Any], NDArray[Any] | None]:
+    """Give the groups' labels and bounds, and the rows' stable order, or None if sorted."""
+    codes = [_ranks(key) for key in keys]
+    order = np.lexsort(codes[::-1])
+    edges = np.zeros(len(order) + 1, bool)
+    edges[[0, -1]] = True
+    for ranks in codes:
+        edges[1:-1] |= np.diff(ranks[order]) != 0
+    bounds = np.flatnonzero(edges).astype(np.int64, copy=False)
+    labels = [key[order[bounds[:-1]]] for key in keys]
+    index = labels[0] if len(keys) == 1 else pd.MultiIndex.from_arrays(labels)
+    return index, bounds, None if (order[:-1] < order[1:]).all() else order
+
+
+def _ranks(key: pd.Index) -> NDArray[Any]:
+    try:
+        codes, levels = key.factorize(sort=True)
+    except TypeError as error:
+        raise TypeError(f"by holds values that cannot be sorted into groups: {error}.") from None
+    # A small type sorts by radix, and an unsigned one puts the missing key, -1, last.
+    return codes.astype(np.min_scalar_type(len(levels)))
+
+
+def _is_name(value: Any) -> bool:
+    return not is_list_like(value) or (isinstance(value, tuple) and is_hashable(value))
+
+
+def _parts(by: Any, frame: pd.DataFrame | None, n_rows: int) -> list[Any]:
+    """Tell a list of keys from one key that is given as a list."""
+    if not isinstance(by, list | tuple) or (isinstance(by, tuple) and _is_known(by, frame)):
+        return [by]
+    if not by and n_rows:
+        raise ValueError("by is empty; give at least one column or vector of groups.")
+    if len(by) != n_rows:
+        few = frame is not None and len(by) <= frame.shape[1] + frame.index.nlevels
+        return list(by) if few or not all(map(_is_name, by)) else [list(by)]
+    names = all(_is_known(part, frame) for part in by) and len(set(by)) == len(by)
+    return list(by) if by and names else [list(by)]
+
+
+def _positions(name: Any, frame: pd.DataFrame) -> list[int]:
+    return [position for position, label in enumerate(frame.columns.tolist()) if label == name]
+
+
+def _is_known(name: Any, frame: pd.DataFrame | None) -> bool:
+    if frame is None or name is None or not is_hashable(name):
+        return False
+    return name in frame.columns or name in list(frame.index.names)
+
+
+def _named(name: Any, frame: pd.DataFrame) -> pd.Index:
+    if not _is_known(name, frame):
+        raise ValueError(
+            f"by names {shown(name)}, which is neither a column nor an index level of frame. "
+            f"A vector of groups needs {len(frame)} entries, one for each row."
+        )
+    if name not in frame.columns:
+        return frame.index.get_level_values(name)
+    column = frame[name]
+    if column.ndim != 1:
+        raise ValueError(f"by is ambiguous, because more than one column is named {shown(name)}.")
+    return pd.Index(column, tupleize_cols=False)
+
+
+def _vectors(values: Any, index: pd.Index | None, n_rows: int) -> list[pd.Index]:
+    matched = match_rows(values, index, n_rows, "by")
+    if isinstance(matched, pd.MultiIndex):
+        return [matched.get_level_values(level) for level in range(matched.nlevels)]
+    if isinstance(matched, pd.DataFrame):
+        return [pd.Index(column, tupleize_cols=False) for _, column in matched.items()]
+    if getattr(matched, "ndim", 1) != 1:
+        raise ValueError(f"by must be 1-D; got shape {matched.shape}. Give several keys as a list.")
+    if isinstance(matched, np.ndarray):
+        matched = pd.Series(matched)  # Unlike an Index, this reads a mask as missing keys.
+    return [pd.Index(matched, tupleize_cols=False)]

@@ -21,18 +21,14 @@ def split_keys(x: Any, by: Any) -> tuple[Table, list[pd.Index]]:
     frame = as_frame(x)
     if frame is None:
         table = as_table(x, "frame")
-        n = table.shape[0]
-        return table, [key for part in _parts(by, None, n) for key in _vectors(part, None, n)]
-    keys: list[pd.Index] = []
-    active = np.ones(frame.shape[1], bool)
-    for part in _parts(by, frame, len(frame)):
-        found = [_named(part, frame)] if _is_name(part) else _vectors(part, frame.index, len(frame))
-        for key in found:
-            # As in pandas, by=frame["a"] means the same as by="a".
-            for position in _positions(key.name, frame):
-                active[position] &= not key.equals(pd.Index(frame.iloc[:, position]))
-        keys += found
-    return frame_table(frame, "frame", None if active.all() else active), keys
+        return table, _keys(by, None, table.shape[0])
+    keys = _keys(by, frame, len(frame))
+    # A column leaves if it is a key, whether given as by="a" or as by=frame["a"].
+    active = [
+        not any(_is_column(key, label, frame, position) for key in keys)
+        for position, label in enumerate(frame.columns.tolist())
+    ]
+    return frame_table(frame, "frame", None if all(active) else np.array(active)), keys
 
 
 def sort_into_groups(keys: list[pd.Index]) -> tuple[pd.Index, NDArray[Any], NDArray[Any] | None]:
@@ -58,6 +54,25 @@ def _ranks(key: pd.Index) -> NDArray[Any]:
     return codes.astype(np.min_scalar_type(len(levels)))
 
 
+def _keys(by: Any, frame: pd.DataFrame | None, n_rows: int) -> list[pd.Index]:
+    index = None if frame is None else frame.index
+    keys: list[pd.Index] = []
+    for part in _parts(by, frame, n_rows):
+        keys += [_named(part, frame)] if _is_name(part) else _vectors(part, index, n_rows)
+    if not keys:
+        raise ValueError("by is empty; give at least one column or vector of groups.")
+    return keys
+
+
+def _is_column(key: pd.Index, label: Any, frame: pd.DataFrame, position: int) -> bool:
+    return label in {key.name} and key.equals(_as_key(frame.iloc[:, position]))
+
+
+def _as_key(values: Any) -> pd.Index:
+    key: pd.Index = pd.Index(values, tupleize_cols=False)
+    return key
+
+
 def _is_name(value: Any) -> bool:
     return not is_list_like(value) or (isinstance(value, tuple) and is_hashable(value))
 
@@ -66,17 +81,12 @@ def _parts(by: Any, frame: pd.DataFrame | None, n_rows: int) -> list[Any]:
     """Tell a list of keys from one key that is given as a list."""
     if not isinstance(by, list | tuple) or (isinstance(by, tuple) and _is_known(by, frame)):
         return [by]
-    if not by and n_rows:
-        raise ValueError("by is empty; give at least one column or vector of groups.")
-    if len(by) != n_rows:
-        few = frame is not None and len(by) <= frame.shape[1] + frame.index.nlevels
-        return list(by) if few or not all(map(_is_name, by)) else [list(by)]
-    names = all(_is_known(part, frame) for part in by) and len(set(by)) == len(by)
-    return list(by) if by and names else [list(by)]
-
-
-def _positions(name: Any, frame: pd.DataFrame) -> list[int]:
-    return [position for position, label in enumerate(frame.columns.tolist()) if label == name]
+    if len(by) == n_rows:
+        several = all(_is_known(part, frame) for part in by) and len(set(by)) == len(by)
+    else:
+        most_names = 0 if frame is None else frame.shape[1] + frame.index.nlevels
+        several = len(by) <= most_names or not all(map(_is_name, by))
+    return list(by) if several else [list(by)]
 
 
 def _is_known(name: Any, frame: pd.DataFrame | None) -> bool:
@@ -85,7 +95,11 @@ def _is_known(name: Any, frame: pd.DataFrame | None) -> bool:
     return name in frame.columns or name in list(frame.index.names)
 
 
-def _named(name: Any, frame: pd.DataFrame) -> pd.Index:
+def _named(name: Any, frame: pd.DataFrame | None) -> pd.Index:
+    if frame is None:
+        raise ValueError(
+            f"by names {shown(name)}, but frame has no column names. Give each row's group instead."
+        )
     if not _is_known(name, frame):
         raise ValueError(
             f"by names {shown(name)}, which is neither a column nor an index level of frame. "
@@ -96,7 +110,7 @@ def _named(name: Any, frame: pd.DataFrame) -> pd.Index:
     column = frame[name]
     if column.ndim != 1:
         raise ValueError(f"by is ambiguous, because more than one column is named {shown(name)}.")
-    return pd.Index(column, tupleize_cols=False)
+    return _as_key(column)
 
 
 def _vectors(values: Any, index: pd.Index | None, n_rows: int) -> list[pd.Index]:
@@ -104,9 +118,9 @@ def _vectors(values: Any, index: pd.Index | None, n_rows: int) -> list[pd.Index]
     if isinstance(matched, pd.MultiIndex):
         return [matched.get_level_values(level) for level in range(matched.nlevels)]
     if isinstance(matched, pd.DataFrame):
-        return [pd.Index(column, tupleize_cols=False) for _, column in matched.items()]
+        return [_as_key(column) for _, column in matched.items()]
     if getattr(matched, "ndim", 1) != 1:
         raise ValueError(f"by must be 1-D; got shape {matched.shape}. Give several keys as a list.")
     if isinstance(matched, np.ndarray):
         matched = pd.Series(matched)  # Unlike an Index, this reads a mask as missing keys.
-    return [pd.Index(matched, tupleize_cols=False)]
+    return [_as_key(matched)]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigenpca._inputs.arguments import shown
+from eigenpca._inputs.frames import as_frame
 from eigenpca._inputs.labels import labelled
 from eigenpca._inputs.matching import as_matched, match_rows
 from eigenpca._many.faults import skipped_error
@@ -171,12 +172,13 @@ class Stack(Frozen):
         """
         fits, layout = self._models, self._models.layout
         labels = None if isinstance(layout.index, np.ndarray) else layout.index
-        if len(getattr(newdata, "shape", "rows")) != 1:
+        if labels is not None and as_frame(newdata) is not None:
             newdata = match_rows(newdata, labels, len(self), "newdata")
         table = as_matched(newdata, layout.variables, fits.rotation.shape[1])
         if table.shape[0] != len(self):
             raise ValueError(
-                f"newdata is a single row; expected {len(self)} rows, one for each {layout.kind}."
+                f"newdata has {_counted(table.shape[0], 'row')}; expected {len(self):,}, "
+                f"one for each {layout.kind}."
             )
         arrays = (fits.statistics, fits.rotation, fits.sdev, fits.divisors)
         try:

@@ -1,6 +1,7 @@
 """Control limits for T2 and SPE, each passed by a share `alpha` of normal, in-control rows.
 
-`n` counts the training rows and `freedom` is n - 1, or n for a fit that was not centred.
+`n` counts the training rows and `freedom` is n - 1, or n for a fit that was not centred. It
+exceeds `rank`.
 """
 
 from __future__ import annotations
@@ -17,13 +18,9 @@ if TYPE_CHECKING:
 
 def t2_limits(rank: int, n: float, freedom: float, alpha: float) -> tuple[float, float]:
     """Give the limits for new rows (F) and for training rows (beta)."""
-    if math.isinf(n):
-        return (float(special.chdtri(rank, alpha)),) * 2
     # F(a, b) * a / b is B / (1 - B), and 1 - B is Beta(b / 2, a / 2): exact for tiny alpha too.
     rest = float(special.betaincinv((freedom - rank + 1) / 2, rank / 2, alpha))
     new = (2 - freedom / n) * freedom * (1 - rest) / rest
-    if freedom <= rank:
-        return new, math.inf  # Every training row has the same T2.
     share = float(special.betainccinv(rank / 2, (freedom - rank) / 2, alpha))
     return new, freedom**2 / n * share
 

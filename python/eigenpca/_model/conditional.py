@@ -58,7 +58,8 @@ def expected_cells(
             _by_precision(z, gaps, root, passes)
         places = np.flatnonzero(gaps)
         columns = places % p
-        return z.take(places) * (spread * scale).take(columns) + center.take(columns)
+        cells: Floats = z.take(places) * (spread * scale).take(columns) + center.take(columns)
+        return cells
 
     return np.concatenate([block_cells(block) for block in _blocks(len(rows), p + k * k // 8)])
 

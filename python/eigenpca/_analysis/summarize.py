@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigenpca._inputs.arguments import integer_in, number_in, one_of
+from eigenpca._inputs.frames import is_pandas
+from eigenpca._model.result import Result, as_result
 
 if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import NDArray
-
-    from eigenpca._model.result import Result
 
 MEASURES = ("coord", "cos2", "contrib")
 ACTIVE = ("var", "ind")
@@ -55,11 +55,10 @@ def facto_summarize(
     import pandas as pd
 
     view = View(res, one_of(element, "element", ACTIVE + SUPPLEMENTARY), axes)
-    offered = MEASURES if element in ACTIVE else MEASURES[:2]
-    asked = offered if result is None else [result] if isinstance(result, str) else result
+    asked = view.measures if result is None else [result] if isinstance(result, str) else result
     table: dict[str, Any] = {"name": view.names.to_flat_index()}
     for name in asked:
-        if one_of(name, "result", offered) == "coord":
+        if one_of(name, "result", view.measures) == "coord":
             headings = [f"Dim.{axis}" for axis in view.axes]
             table.update(zip(headings, view.columns("coord").T, strict=True))
         table[name] = view.total(name)
@@ -79,17 +78,18 @@ def row_names(table: Any) -> pd.Index:
     """Return the row labels of a table; an array's are its positions."""
     import pandas as pd
 
-    return table.index if isinstance(table, pd.DataFrame) else pd.RangeIndex(len(table))
+    return table.index if is_pandas(table) else pd.RangeIndex(len(table))
 
 
 class View:
     """One element of a result, such as its variables, on some of its axes."""
 
     def __init__(self, res: Result, element: str, axes: int | Sequence[int]) -> None:
-        self.axes = checked_axes(axes, len(res.sdev))
+        self.axes = checked_axes(axes, len(as_result(res).sdev))
         self.tables = getattr(res, element)
         if self.tables is None:
             raise ValueError(f"This result has no {element}; add it with res.supplement(...)")
+        self.measures = MEASURES if element in ACTIVE else MEASURES[:2]
         self.names = row_names(self.tables.coord)
         self._positions = np.subtract(self.axes, 1)
         self._sdev = res.sdev[self._positions].astype(float)
@@ -117,7 +117,7 @@ class View:
                 f"{{'contrib': 5}}, not {type(selection).__name__}"
             )
         asked = {
-            one_of(key, f"a key of {argument}", ("name", "cos2", "contrib")): value
+            one_of(key, f"a key of {argument}", ("name", *self.measures[1:])): value
             for key, value in selection.items()
             if value is not None
         }
@@ -144,5 +144,5 @@ class View:
         if measure == "cos2" and number_in(bar, argument, 0, np.inf) <= 1:
             if not (values >= bar).any():
                 raise ValueError(f"{argument}={bar} keeps nothing; the largest is {values.max():g}")
-            return rows[values >= bar]
+            return np.compress(values >= bar, rows)
         return rows[np.argsort(-values, kind="stable")[: integer_in(bar, argument, 1)]]

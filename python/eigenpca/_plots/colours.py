@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from matplotlib.colors import Colormap
     from numpy.typing import NDArray
 
+_MOST_GROUPS = 250
+
 
 @dataclass(frozen=True)
 class Colouring:
@@ -59,7 +61,7 @@ def colouring(
 
     if isinstance(by, str) and by in MEASURES:
         by = pd.Series(view.total(by), name=by)
-    elif isinstance(by, str | tuple) and not (isinstance(by, tuple) and len(by) > 4):
+    elif isinstance(by, str) or (isinstance(by, tuple) and library("colors").is_color_like(by)):
         return one_colour(by, argument, f", one of {MEASURES}, or one value for each row")
     else:
         by = _matched(by, view, argument)
@@ -67,6 +69,11 @@ def colouring(
     if title is None:
         title = None if values.name is None else texts([values.name])[0]
     if values.dtype.kind not in "iuf":
+        if (count := values.nunique()) > _MOST_GROUPS:
+            raise ValueError(
+                f"{argument} has {count:,} groups, and at most {_MOST_GROUPS} can be drawn; merge "
+                "the rare ones, or give numbers for a gradient"
+            )
         return _groups(values, palette, "Groups" if title is None else title)
     numbers = values.to_numpy(float, na_value=np.nan)
     norm = library("colors").Normalize()

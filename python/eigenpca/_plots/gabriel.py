@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from eigenpca._inputs.arguments import number_in
+from eigenpca._model.result import Result, as_result
 from eigenpca._plots.canvas import FONT_SIZE, INK, VERMILION, checked_plane
 from eigenpca._plots.layers import Map
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-    from eigenpca._model.result import Result
 
 
 def biplot(
@@ -51,7 +50,7 @@ def biplot(
     -------
     Axes
     """
-    plane = checked_plane(choices, len(res.sdev), "choices")
+    plane = checked_plane(choices, len(as_result(res).sdev), "choices")
     power = number_in(scale, "scale", 0, 1)
     plot = Map(res, plane, label, invisible=("ind_sup", "quali_sup", "quanti_sup"))
     plot.add_individuals(INK, None)

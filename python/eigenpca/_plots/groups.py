@@ -25,7 +25,8 @@ def draw_means(ax: Axes, marks: Marks) -> None:
     for _, code, members in _groups(marks):
         mean = members.mean(axis=0, keepdims=True)
         ax.scatter(
-            *mean.T,
+            mean[:, 0],
+            mean[:, 1],
             s=110,
             c=marks.colouring.palette[[code]],
             marker=group_marker(code),
@@ -40,6 +41,7 @@ def draw_means(ax: Axes, marks: Marks) -> None:
 def draw_outlines(ax: Axes, marks: Marks, kind: str, level: float) -> None:
     """Outline each group, or the whole cloud if it has no groups."""
     too_small = []
+    large = len(marks.xy) > MOST_VECTOR_MARKS  # A solid cloud would hide a line of its own colour.
     for name, code, members in _groups(marks) or [("all", -1, marks.xy)]:
         if len(members) < FEWEST_POINTS:
             too_small.append(name)
@@ -48,8 +50,8 @@ def draw_outlines(ax: Axes, marks: Marks, kind: str, level: float) -> None:
         polygon = library("patches").Polygon(
             outline(members, kind, level),
             facecolor=(colour, 0.1),
-            edgecolor=colour,
-            zorder=2.2 if len(marks.xy) > MOST_VECTOR_MARKS else 1,
+            edgecolor=INK if large else colour,
+            zorder=2.2 if large else 1,
             gid="ellipse",
         )
         ax.add_patch(polygon)

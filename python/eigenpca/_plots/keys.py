@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from eigenpca._inputs.extras import require
 from eigenpca._plots.canvas import FONT_SIZE, PLAIN, library
 from eigenpca._plots.marks import group_marker
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
     from eigenpca._plots.marks import Marks
 
-_MOST_GROUPS = 40
+_LONGEST_LEGEND = 40
 _GROUPS_IN_A_COLUMN = 20
 
 
@@ -31,7 +32,7 @@ def draw_keys(ax: Axes, *layers: Marks) -> None:
             colour_bar(ax, colouring.gradient, colouring.title, height)
             continue
         codes = np.unique(np.asarray(colouring.values))
-        if len(codes) <= _MOST_GROUPS:
+        if len(codes) <= _LONGEST_LEGEND:
             codes = np.roll(codes, -int(codes[0] < 0))
             names = [colouring.groups[code] if code >= 0 else "NA" for code in codes]
             legend(ax, [_handle(marks, code) for code in codes], names, colouring.title, height)
@@ -41,10 +42,10 @@ def colour_bar(ax: Axes, gradient: ScalarMappable, title: str, height: float = 0
     """Draw a slim colour bar centred at this share of the height."""
     inset = ax.inset_axes((1.04, height - 0.18, 0.03, 0.36))
     bar = ax.figure.colorbar(gradient, cax=inset)
-    bar.outline.set_visible(False)  # type: ignore[operator]
+    bar.outline.set_visible(False)
     inset.tick_params(length=0, labelsize=FONT_SIZE)
     inset.set_title(title, loc="left", fontsize=FONT_SIZE + 1, **PLAIN)
-    _make_room(ax, inset)
+    _make_room(ax)
     return bar
 
 
@@ -67,7 +68,7 @@ def legend(
     )
     for text, name in zip([key.get_title(), *key.get_texts()], [title, *names], strict=True):
         text.set(text=name, **PLAIN)
-    _make_room(ax, key)
+    _make_room(ax)
 
 
 def _handle(marks: Marks, code: int) -> Any:
@@ -75,10 +76,11 @@ def _handle(marks: Marks, code: int) -> Any:
     return library("lines").Line2D([], [], color=marks.colouring.palette[code], **style)
 
 
-def _make_room(ax: Axes, key: Artist) -> None:
-    """Narrow the Axes so that the key fits, where no layout engine will."""
-    if ax.figure.get_layout_engine() is None and (extent := key.get_tightbbox()) is not None:
-        slot = ax.get_position(original=True)
-        share = np.clip((extent.x1 - ax.bbox.x1) / ax.figure.bbox.width / slot.width, 0, 0.5)
-        ax.set_position((slot.x0, slot.y0, slot.width * (1 - share), slot.height))
-        ax.set_in_layout(True)
+def _make_room(ax: Axes) -> None:
+    """Keep a margin for the keys inside the Axes' own slot, where no layout engine will."""
+    if ax.figure.get_layout_engine() is None and (extent := ax.get_tightbbox()) is not None:
+        grid = require("mpl_toolkits.axes_grid1", "plot")
+        margin = grid.Size.Fixed((extent.x1 - ax.bbox.x1) / ax.figure.dpi)
+        divider = grid.make_axes_locatable(ax)
+        divider.set_horizontal([grid.Size.AxesX(ax), margin])
+        ax.set_axes_locator(divider.new_locator(0, 0))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _MOST_OBSTACLES = 500
+_SMALLEST_FONT = 6
 
 
 class Labels(Artist):
@@ -38,6 +39,7 @@ class Labels(Artist):
         self._discs = np.empty((0, 3))  # The x, y and radius of each point.
         self._leaders = LineCollection([], linewidths=0.5, alpha=0.6, transform=ax.transData)
         self._placed_for: object = None
+        self._font_size: float = FONT_SIZE
         self.set_in_layout(False)
         ax.add_artist(self)
         self._leaders.set_figure(ax.figure)
@@ -76,7 +78,7 @@ class Labels(Artist):
                 ha="center",
                 va="center",
                 color=tuple(colour),
-                fontsize=FONT_SIZE,
+                fontsize=self._font_size,
                 bbox=backdrop if arrows else None,
                 in_layout=False,
                 **PLAIN,
@@ -88,13 +90,23 @@ class Labels(Artist):
         """Place the labels anew if the view has changed, and draw their leader lines."""
         ax = self._ax
         self._labels = [entry for entry in self._labels if entry[0].axes is ax]
-        size = ax.bbox.size * 72 / ax.figure.dpi
+        size = np.array(ax.bbox.size) * 72 / ax.figure.dpi
+        self._fit_font(size.prod())
         fonts = [(text.get_text(), hash(text.get_fontproperties())) for text, _ in self._labels]
         view = (size.round().tolist(), ax.viewLim.bounds, ax.get_xscale(), ax.get_yscale(), fonts)
         if view != self._placed_for:
             self._placed_for = view
             self._place(size)
         self._leaders.draw(renderer)
+
+    def _fit_font(self, area: float) -> None:
+        """Shrink the labels that the user has not resized, until they cover about a sixth."""
+        letters = sum(len(label.get_text()) + 1 for label, _ in self._labels)
+        fitting = np.floor(np.sqrt(area / 5 / max(letters, 1)))
+        earlier, self._font_size = self._font_size, np.clip(fitting, _SMALLEST_FONT, FONT_SIZE)
+        for label, _ in self._labels:
+            if label.get_fontsize() == earlier:
+                label.set_fontsize(self._font_size)
 
     def _place(self, size: NDArray[np.float64]) -> None:
         ax = self._ax

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from eigenpca._analysis.ellipses import ELLIPSE_TYPES
 from eigenpca._analysis.summarize import ACTIVE, SUPPLEMENTARY, Selection, View
 from eigenpca._inputs.arguments import flag, number_in, one_of
+from eigenpca._model.result import Result, as_result
 from eigenpca._plots.canvas import (
     GREEN,
     GREY,
@@ -27,8 +28,8 @@ from eigenpca._plots.marks import Marks, draw_marks
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from eigenpca._model.result import Result
-
+_MOST_REPELLED_LABELS = 250
+_MOST_LABELS = 5000
 _SUPPLEMENTARY_STYLES: dict[str, tuple[str, dict[str, Any]]] = {
     "ind_sup": (GREEN, {"marker": "D"}),
     "quali_sup": (VERMILION, {"marker": "s"}),
@@ -49,7 +50,7 @@ class Map:
     legend_title: str | None = None
 
     def __post_init__(self) -> None:
-        self.axes = checked_plane(self.axes, len(self.res.sdev))
+        self.axes = checked_plane(self.axes, len(as_result(self.res).sdev))
         one_of(self.label, "label", ("auto", "all", "none", *ACTIVE))
         hidden = [self.invisible] if isinstance(self.invisible, str) else self.invisible
         self.invisible = [one_of(name, "invisible", ACTIVE + SUPPLEMENTARY) for name in hidden]
@@ -78,8 +79,15 @@ class Map:
 
     def draw(self, ax: Axes | None, title: str, *, repel: bool, circle: bool = False) -> Axes:
         """Draw all that was added."""
-        ax = start_map(ax, self.res, list(self.axes), title)
         shown = [marks for marks in self.layers if marks.name not in self.invisible]
+        count = sum(len(marks.xy) for marks in shown if marks.labelled)
+        if count > (_MOST_REPELLED_LABELS if flag(repel, "repel") else _MOST_LABELS):
+            raise ValueError(
+                f"label={self.label!r} asks for {count:,} labels, and the most is "
+                f"{_MOST_REPELLED_LABELS}, or {_MOST_LABELS:,} with repel=False; use label='auto', "
+                "or choose rows with select_ind or select_var"
+            )
+        ax = start_map(ax, self.res, list(self.axes), title)
         draw_marks(ax, *shown, repel=repel)
         for marks in self.layers:
             if marks.name == "ind":

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from eigenpca._plots.colours import Colouring
 
 MOST_AUTOMATIC_LABELS = 60
-MOST_LABELS = 1000
 MOST_VECTOR_MARKS = 5000
 
 _MARKERS = "o^sDvPX*"
@@ -38,13 +37,6 @@ class Marks:
     labelled: bool | None = None
     marker: str = "o"
     dashed: bool = False
-
-    def __post_init__(self) -> None:
-        if self.labelled and len(self.xy) > MOST_LABELS:
-            raise ValueError(
-                f"label asks for {len(self.xy):,} labels, and at most {MOST_LABELS:,} are drawn; "
-                "use label='auto', or choose rows with select_ind or select_var"
-            )
 
 
 def group_marker(code: int) -> str:

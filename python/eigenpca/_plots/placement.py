@@ -58,16 +58,13 @@ def place(
         return spots
     sheet = _sheet(size)
     for sides, members in _turns(requests):
-        for strict in (True, False):
-            waiting = {index: requests[index] for index in members if index not in spots}
-            if not waiting:
-                break
-            taken = [_crossed_out(spot.box) for spot in spots.values()]
-            if strict:
-                taken += lines + [spot.leader for spot in spots.values() if spot.leader is not None]
-                spots |= _search(sheet, waiting, sides, discs, taken, strict)
-            else:
-                spots |= _search(sheet, waiting, _AROUND_A_POINT, discs[:0], taken, strict)
+        leaders = [spot.leader for spot in spots.values() if spot.leader is not None]
+        # A label without room tries again from farther off: across lines, then over points too.
+        for strict, avoided in ((True, discs), (False, discs), (False, discs[:0])):
+            if waiting := {index: requests[index] for index in members if index not in spots}:
+                taken = [_crossed_out(spot.box) for spot in spots.values()]
+                taken += lines + leaders if strict else []
+                spots |= _search(sheet, waiting, sides if strict else None, avoided, taken)
     return spots
 
 
@@ -89,11 +86,12 @@ def _turns(requests: list[Request]) -> list[tuple[list[str], list[int]]]:
 def _search(
     sheet: Axes,
     requests: dict[int, Request],
-    sides: list[str],
+    sides: list[str] | None,
     discs: NDArray[np.float64],
     lines: list[NDArray[np.float64]],
-    strict: bool,
 ) -> dict[int, Spot]:
+    """Search nearby on the given sides, or without them far around and heedless of leaders."""
+    strict = sides is not None
     names, fonts, anchors, _ = zip(*requests.values(), strict=True)
     width = sheet.get_xlim()[1]
     with contextlib.redirect_stdout(io.StringIO()):  # textalloc prints when nothing fits.
@@ -111,9 +109,9 @@ def _search(
             fontfamily=fonts[0].get_family(),
             margin=_MARGIN / width,
             min_distance=GAP / width,
-            max_distance=_REACH / width * (1 if strict else 2),
+            max_distance=_REACH / width * (1 if strict else 1.7),
             direction=sides,
-            nbr_candidates=400 if strict else 1500,
+            nbr_candidates=400 if strict else 1000,
             avoid_label_lines_overlap=strict,
             draw_all=False,
             va="center",

@@ -9,13 +9,12 @@ import numpy as np
 
 from eigenpca._analysis.rank_choice import RankChoice
 from eigenpca._inputs.arguments import integer_in, one_of
+from eigenpca._model.result import Result, as_result
 from eigenpca._plots.canvas import BLUE, FONT_SIZE, INK, VERMILION, library, start
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from numpy.typing import NDArray
-
-    from eigenpca._model.result import Result
 
 
 def fviz_eig(
@@ -52,6 +51,7 @@ def fviz_eig(
     -------
     Axes
     """
+    as_result(res)
     percent = one_of(choice, "choice", ("variance", "eigenvalue")) == "variance"
     given = [geom] if isinstance(geom, str) else geom
     shapes = [one_of(shape, "geom", ("bar", "line")) for shape in given or [""]]

@@ -139,16 +139,23 @@ class Supplementary(Frozen):
     """Tables for elements that took no part in the fit."""
 
     def __init__(self, kind: str, tables: dict[str, Labelled]) -> None:
-        self.__dict__.update(_kind=kind, _names=tuple(tables))
-        for name, (values, index) in tables.items():
+        names = tuple(name for name in _DESCRIPTIONS if name in tables)
+        self.__dict__.update(_kind=kind, _names=names)
+        for name in names:
+            values, index = tables[name]
             vector = values.ndim == 1
             self.__dict__[name] = (
                 labelled_vector(values, index, name) if vector else on_axes(values, index)
             )
 
-    if TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any: ...
+    def __getattr__(self, name: str) -> Any:
+        if name in ("cos2", "dist") and self._kind == "quali_sup":
+            raise ValueError(
+                f"The categories' {name} needs their distances over all components, and this "
+                "result keeps only some. Supplement a fit that keeps them all, or pass the "
+                "factors to pca() as quali_sup."
+            )
+        raise AttributeError(f"These supplementary tables have no attribute {name!r}.")
 
     def _blocks(self) -> list[Block]:
         return listing(_TITLES[self._kind], self._names)

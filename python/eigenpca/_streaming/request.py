@@ -27,9 +27,8 @@ class Request(NamedTuple):
 
     def check_cut(self) -> None:
         """Check what can be checked before the columns are known."""
-        as_cut(None if self.rank is None else 1, self.tol, self.variance, 1)
-        if self.rank is not None:
-            integer_in(self.rank, "rank", 1)
+        most = 1 if self.rank is None else integer_in(self.rank, "rank", 1)
+        as_cut(self.rank, self.tol, self.variance, most)
 
     def checked(self, header: Table, rows: int | None = None) -> tuple[Any, Any, int, float, float]:
         """Give the options as the core takes them, for a table with the columns of `header`."""

@@ -21,7 +21,7 @@ tables = {
     "Competitions": extended.quali_sup.coord,
 }
 for title, table in tables.items():
-    print(f"\n{title}\n{ep.format_r(table.iloc[:, :4], digits=4)}")
+    print(f"\n{title}\n{ep.format_r(table.iloc[:, :4].round(3))}")
 
 figures = {
     "scree": ep.fviz_eig(res, addlabels=True),

@@ -17,6 +17,7 @@ v = pd.DataFrame(parts.v, index=sizes.columns, columns=res.rotation.columns)
 print(f"\nFrom svd: d / sqrt(n - 1), and V\n{ep.format_r(parts.d / (len(iris) - 1) ** 0.5)}")
 print(ep.format_r(v))
 
+plt.style.use("tableau-colorblind10")
 _, flowers = plt.subplots(layout="constrained")
 flowers.set(title="U: the flowers", xlabel="PC1", ylabel="PC2", aspect="equal", xlim=(-0.25, 0.3))
 for marker, (species, rows) in zip("o^s", iris.groupby("Species", observed=True), strict=True):
@@ -26,6 +27,7 @@ flowers.legend(title="Species", loc="lower right")
 _, variables = plt.subplots(layout="constrained")
 variables.set(title="V: the variables", xlabel="PC1", ylabel="PC2", aspect="equal")
 variables.set(xlim=(-1.1, 1.1), ylim=(-1.1, 1.1))
+variables.locator_params(nbins=5)
 variables.grid(alpha=0.3)
 
 figures = {

@@ -20,7 +20,8 @@ ROOT = Path(__file__).parents[2]
 )
 def test_an_example_prints_as_r_and_saves_the_gallery(name, text, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    runpy.run_path(str(ROOT / "examples" / f"{name}.py"), run_name="__main__")
+    with plt.rc_context():
+        runpy.run_path(str(ROOT / "examples" / f"{name}.py"), run_name="__main__")
     assert printed(text) in capsys.readouterr().out
     gallery = (ROOT / "docs" / "gallery.md").read_text(encoding="utf-8")
     saved = sorted(Path("figures").iterdir())

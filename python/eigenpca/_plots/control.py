@@ -8,7 +8,7 @@ import numpy as np
 
 from eigenpca._analysis.monitor import Monitor
 from eigenpca._analysis.summarize import row_names
-from eigenpca._plots.canvas import BLUE, INK, VERMILION, start
+from eigenpca._plots.canvas import BLUE, GREY, VERMILION, start
 from eigenpca._plots.colours import one_colour
 from eigenpca._plots.keys import legend
 from eigenpca._plots.marks import Marks, draw_marks
@@ -48,8 +48,8 @@ def fviz_monitor(monitor: Monitor, rows: Any = None, *, ax: Axes | None = None) 
     ax = start(ax, title, "Hotelling's T2 (within the model)", "SPE (away from the model)")
     draw_marks(ax, *(marks for marks in layers if len(marks.xy)), repel=True)
     limits = [
-        ax.axvline(scores.t2_limit, color=INK, linewidth=1, linestyle="--", gid="t2_limit"),
-        ax.axhline(scores.spe_limit, color=INK, linewidth=1, linestyle=":", gid="spe_limit"),
+        ax.axvline(scores.t2_limit, color=GREY, linewidth=1.2, linestyle="--", gid="t2_limit"),
+        ax.axhline(scores.spe_limit, color=GREY, linewidth=1.2, linestyle=":", gid="spe_limit"),
     ]
     captions = [f"T2 {scores.t2_limit:.3g}", f"SPE {scores.spe_limit:.3g}"]
     legend(ax, limits, captions, f"{100 * (1 - monitor.alpha):g}% limits")

@@ -66,7 +66,8 @@ def biplot(
 
     ax = plot.draw(ax, "", repel=repel)
     functions = (partial(np.multiply, ratio), partial(np.multiply, 1 / ratio))
-    for ruler in (ax.secondary_xaxis("top", functions), ax.secondary_yaxis("right", functions)):
+    top = ax.secondary_xaxis("top", functions=functions)
+    for ruler in (top, ax.secondary_yaxis("right", functions=functions)):
         ruler.tick_params(colors=VERMILION, labelsize=FONT_SIZE)
         ruler.spines[:].set_visible(False)
     return ax

@@ -141,4 +141,4 @@ def _draw_choice(ax: Axes, choice: RankChoice, unit: float, count: int) -> None:
     (line,) = host.plot(ranks, values, "s--", color=VERMILION, ms=4, label=name, gid="curve")
     cut = ax.axvline(choice.rank + 0.5, color=INK, ls=":", label=f"Keep {choice.rank}", gid="rank")
     ax.set_xlim(min(ranks[0], 1) - 0.6, max(ranks[-1] + 0.6, ax.get_xlim()[1]))
-    host.legend(handles=[line, cut], loc="best", frameon=False, fontsize=FONT_SIZE)
+    host.legend(handles=[line, cut], loc="upper center", frameon=False, fontsize=FONT_SIZE)

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from eigenpca._model.state import Model
     from eigenpca._printing.blocks import Block
 
+    _Test = tuple[Any, NDArray[Any], NDArray[Any]]
+
 # Each table's first column, and the heading and rule that FactoMineR prints above it.
 _TABLES = {
     "quanti": ("correlation", "the variable and the continuous variables (R-square)", 81),
@@ -146,7 +148,7 @@ def _require_testable(model: Model) -> None:
         )
 
 
-def _tests(res: Result, axes: NDArray[Any]) -> dict[str, tuple[Any, NDArray[Any], NDArray[Any]]]:
+def _tests(res: Result, axes: NDArray[Any]) -> dict[str, _Test]:
     """Give each table's labels, and its figures and p-values with a column for each axis."""
     import pandas as pd
 
@@ -160,7 +162,7 @@ def _tests(res: Result, axes: NDArray[Any]) -> dict[str, tuple[Any, NDArray[Any]
         labels = labels.append(unnamed if index is None else index)
         cor = np.vstack([cor, values])
     cor = cor[:, axes].clip(-1, 1)
-    tests = {"quanti": (labels, cor, _p_values(cor**2, 2, count))}
+    tests: dict[str, _Test] = {"quanti": (labels, cor, _p_values(cor**2, 2, count))}
     if "quali_sup" in extra:
         tables = extra["quali_sup"]
         coord, v_test, eta2 = (

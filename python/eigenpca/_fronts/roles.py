@@ -100,10 +100,11 @@ def _positions(
     """Find one label or position, several, or those that a mask marks."""
     if chosen is None:
         return np.empty(0, np.intp)
-    single = isinstance(chosen, tuple) and labels.nlevels > 1 and not isinstance(chosen[0], tuple)
-    single = single or isinstance(chosen, str | bytes) or not np.iterable(chosen)
-    wanted = [chosen] if single else list(chosen)
-    if wanted and all(isinstance(entry, bool | np.bool_) for entry in wanted):
+    wanted: Any = [chosen] if _is_one_label(chosen, labels) else chosen
+    # tolist() is quicker, but would turn NumPy's dates into integers.
+    plain = isinstance(wanted, np.ndarray) and wanted.dtype.kind in "biu"
+    wanted = wanted.tolist() if plain else list(wanted)
+    if wanted and set(map(type, wanted)) <= {bool, np.bool_}:
         if is_pandas(chosen) and by_label:
             wanted = match_rows(chosen, labels, len(labels), argument)
         if len(wanted) != len(labels):
@@ -122,6 +123,12 @@ def _positions(
         name = label_name(labels, int(uses.argmax()))
         raise ValueError(f"{argument} names {noun} {name} more than once. List it once.")
     return found
+
+
+def _is_one_label(chosen: Any, labels: pd.Index) -> bool:
+    if isinstance(chosen, tuple) and chosen:
+        return labels.nlevels > 1 and not isinstance(chosen[0], tuple)
+    return isinstance(chosen, str | bytes) or not np.iterable(chosen)
 
 
 def _find(wanted: list[Any], labels: pd.Index, argument: str, noun: str) -> list[int]:

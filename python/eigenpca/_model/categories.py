@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 # The hidden table that gives each category's factor, as a row of eta2.
 OWNERS = "_factor"
+# A block of a wide frame costs a slice of every column.
+_FEWEST_ROWS = 128
 
 
 def category_tables(
@@ -126,7 +128,7 @@ class _Groups:
             sums = (self._indicator(slice(0, n)) @ as_csr(table.cells)).toarray()
             return np.asarray(sums / self.shares[:, None] - center)
         sums = np.zeros((len(self.shares), p))
-        height = max(len(sums), BLOCK_CELLS // p)
+        height = max(len(sums), BLOCK_CELLS // p, _FEWEST_ROWS)
         for top in range(0, n, height):
             rows = slice(top, top + height)
             block = Table(table.cells).take_rows(rows).to_numpy()

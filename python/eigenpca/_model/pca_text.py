@@ -9,7 +9,7 @@ import numpy as np
 from eigenpca._model.categories import printed_levels
 from eigenpca._model.summary import squared, variance_shares
 from eigenpca._model.tables import Individuals, Variables
-from eigenpca._printing.blocks import Line, Matrix
+from eigenpca._printing.blocks import LONGEST_SIDE, Line, Matrix
 from eigenpca._printing.cells import display_width, format_cells, format_labels
 from eigenpca._printing.reports import listing_report
 
@@ -35,7 +35,7 @@ _CONTENTS = {
 
 class _Section(NamedTuple):
     title: str
-    count: int
+    size: int
     names: list[str]  # of the rows that are shown
     tables: dict[str, NDArray[Any]]
 
@@ -59,9 +59,11 @@ def summary_blocks(model: Model) -> list[Block]:
     axes = [f"Dim.{axis + 1}" for axis in range(count)]
     blocks: list[Block] = [Line("Eigenvalues"), _Rounded(eigenvalues, rows, axes)]
     sections = list(_sections(model))
-    width = max(display_width(name) for section in sections for name in section.names)
+    # FactoMineR leaves room for the names of the variables that it does not show, too.
+    names = _names(model.variables, len(model.rotation), "V", LONGEST_SIDE)
+    width = max(map(display_width, names + [name for part in sections for name in part.names]))
     for section in sections:
-        first = f" (the {_ROWS} first)" if section.count > _ROWS else ""
+        first = f" (the {_ROWS} first)" if section.size > _ROWS else ""
         blocks += [Line(), Line(section.title + first), _table(section, width)]
     return blocks
 
@@ -100,10 +102,10 @@ def _tables(element: object, *names: str) -> dict[str, NDArray[Any]]:
     return {name: getattr(element, name) for name in names}
 
 
-def _names(index: Any, count: int, prefix: str = "") -> list[str]:
+def _names(index: Any, count: int, prefix: str = "", most: int = _ROWS) -> list[str]:
     if index is None:
-        return [f"{prefix}{row + 1}" for row in range(min(count, _ROWS))]
-    return format_labels(index[:_ROWS].tolist())
+        return [f"{prefix}{row + 1}" for row in range(min(count, most))]
+    return format_labels(index[:most].tolist())
 
 
 def _table(section: _Section, width: int) -> Matrix:
@@ -123,13 +125,9 @@ def _table(section: _Section, width: int) -> Matrix:
 
 
 def _rounded(values: NDArray[Any]) -> list[list[str]]:
-    """Format a whole table alike: to three decimals, unless R finds exponents narrower."""
-    numbers = [round(value, _DECIMALS) + 0.0 for value in values.ravel().tolist()]
-    texts = format_cells(np.array(numbers), 7)
-    if not any("e" in text for text in texts):
-        texts = [f"{number:.{_DECIMALS}f}" for number in numbers]
-    width = max(map(len, texts))
-    rows: list[list[str]] = np.reshape([text.rjust(width) for text in texts], values.shape).tolist()
+    """Round a table, and give all of it one format."""
+    numbers = np.array([round(value, _DECIMALS) for value in values.ravel().tolist()])
+    rows: list[list[str]] = np.reshape(format_cells(numbers, 7), values.shape).tolist()
     return rows
 
 

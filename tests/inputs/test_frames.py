@@ -158,6 +158,16 @@ def test_columnar_columns_that_are_not_numbers_are_named(make, values, message):
         as_table(x)
 
 
+@pytest.mark.parametrize("make", COLUMNAR)
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("n_rows", [0, 3, 3000])
+def test_columnar_floats_keep_their_precision(make, dtype, n_rows):
+    x = np.arange(2 * n_rows, dtype=dtype).reshape(2, n_rows)
+    table = as_table(make({"a": x[0], "b": x[1]}))
+    assert_array_equal(table.to_numpy(), x.T, strict=True)
+    assert list(table.columns) == ["a", "b"]
+
+
 def test_columnar_categories_are_kept():
     enum = pl.DataFrame({"g": pl.Series(["low", "high"], dtype=pl.Enum(["low", "high"]))})
     assert list(as_frame(enum)["g"].cat.categories) == ["low", "high"]

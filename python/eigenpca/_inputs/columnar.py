@@ -6,6 +6,9 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import pandas as pd
 
+# With fewer rows than this, copying a column is quicker than wrapping it.
+_SHORT = 2000
+
 
 def to_pandas(x: Any) -> Any:
     """Give a DataFrame for a table, a Series for a column, and None for anything else."""
@@ -24,7 +27,10 @@ def to_pandas(x: Any) -> Any:
         return pd.Series(_values(wrapped), name=wrapped.name or None, copy=False)
     if not isinstance(wrapped, nw.DataFrame):
         return None
-    frame = pd.DataFrame(dict(enumerate(map(_values, wrapped.iter_columns()))), copy=False)
+    if len(wrapped) < _SHORT and set(wrapped.schema.dtypes()) in ({nw.Float64()}, {nw.Float32()}):
+        frame = pd.DataFrame(wrapped.to_numpy(), copy=False)
+    else:
+        frame = pd.DataFrame(dict(enumerate(map(_values, wrapped.iter_columns()))), copy=False)
     frame.columns = pd.Index(names or wrapped.columns)
     return frame
 
@@ -40,9 +46,7 @@ def _values(column: Any) -> Any:
     if isinstance(dtype, nw.Decimal | nw.Int128 | nw.UInt128):
         column = column.cast(nw.Float64)
     values = column.to_numpy()
-    # Polars makes float32 of small integers that have nulls.
-    return (
-        values.astype("float64", copy=False)
-        if dtype.is_integer() and column.null_count()
-        else values
-    )
+    if dtype.is_integer() and values.dtype.kind == "f":
+        # Polars makes float32 of small integers that have nulls.
+        return values.astype("float64", copy=False)
+    return values

@@ -102,6 +102,8 @@ def as_table(x: Any, argument: str = "x", *, vector: Vector = None) -> Table:
     """Read any supported table. 1-D input is refused unless `vector` says how to lay it."""
     if type(x) is np.ndarray and x.ndim == 2 and x.dtype in RESULT_DTYPES and x.size:
         return Table(x)
+    if type(x) is Table:
+        return x
     named = as_pandas(x)
     if named is not None:
         if named.ndim == 2:

@@ -1,0 +1,1 @@
+"""What `eigenpca.sklearn.PCA` is made of."""

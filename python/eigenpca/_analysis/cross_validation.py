@@ -65,7 +65,7 @@ def estim_ncp(
     model = fit_table(table, scale=scale, scores=smooth, cure=cure)
 
     errors = _smoothed(model, most) if smooth else _generalised(model, n, most)
-    errors[0] = 1 / p  # With no component, the mean column variance.
+    errors[0] = variance_shares(model).sum() / p  # With no component, the mean column variance.
     errors = errors[least:]
     rank = least + int(np.logical_and.accumulate(np.diff(errors) < 0).sum())
     criterion = squared(np.sqrt(errors) * model.total_sdev)

@@ -14,9 +14,9 @@ import numpy as np
 
 from eigenpca._inputs.table import Table
 from eigenpca._missing.acceleration import Accelerator
-from eigenpca._model.conditional import LEAST_NOISE
+from eigenpca._model.conditional import LEAST_NOISE, IncompleteRows
 from eigenpca._model.fit import fit_table
-from eigenpca._model.incomplete import dense_copy, expected_gaps, noise_share, require_observed
+from eigenpca._model.incomplete import dense_copy, noise_share, require_observed, shrunk_factors
 from eigenpca._model.options import as_statistic
 from eigenpca._model.state import CENTER, SCALE, SPREAD
 
@@ -76,12 +76,15 @@ def complete(
 
     # Iterate in float64 and in standard units, where no offset or dtype limits convergence.
     origin, unit = first.statistics[CENTER], first.statistics[SCALE] * first.total_sdev
-    work = Table((cells - origin) / unit, table.index, table.columns)
+    work = Table(cells - origin, table.index, table.columns)
+    work.cells /= unit
+    if not isinstance(center, bool):
+        center = np.zeros_like(center)
 
     def refit() -> Model:
-        model = fit(work, center is True, scale is True, rank + 1)
+        model = fit(work, center, scale is True, rank + 1)
         if noise_share(model, rank) < _RESOLVED_NOISE and model.sdev[rank] > 0:
-            return fit(work, center is True, scale is True, None)
+            return fit(work, center, scale is True, None)
         return model
 
     spreads = first.statistics[SPREAD] / first.total_sdev
@@ -112,16 +115,18 @@ def _fixed_point(
     missing = np.zeros(cells.shape, bool)
     missing[gaps] = True
     incomplete = missing.any(axis=1)
-    rows, missing = cells[incomplete], missing[incomplete]
-    places = np.ravel_multi_index(gaps, cells.shape)
-    flat, current = cells.reshape(-1), cells[gaps]
-    accelerator, noise = Accelerator(len(current)), 0.0
+    places, flat = np.flatnonzero(missing), cells.reshape(-1)
+    current, flat[places] = flat[places], 0
+    rows = IncompleteRows(cells[incomplete], missing[incomplete], rank)
+    flat[places] = current
+    accelerator, noise = Accelerator(spreads), 0.0
     negligible = LEAST_NOISE * spreads.min() ** 2
     for _ in range(MOST_STEPS):
         model = refit()
         target = noise_share(model, rank)
         noise = max(target, _COOLING * noise)
-        expected = expected_gaps(model, rank, noise, rows, missing)
+        center, scale = model.statistics[CENTER], model.statistics[SCALE] * model.total_sdev
+        expected = rows.expected(center, scale, shrunk_factors(model, rank, noise), noise)
         step = (expected - current) / spreads
         change = float(np.abs(step).max())
         if change < _TOLERANCE and (noise == target or noise < negligible):

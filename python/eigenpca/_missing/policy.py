@@ -45,7 +45,7 @@ def handle_missing(
     if gaps is None:
         return table, None
     require_fillable(table, gaps)
-    centered = as_statistic(center, table, "center") is True
+    centered = as_statistic(center, table, "center") is not False
     rank = min(rank, supported_rank(table, len(gaps[0]), centered))
     cells = complete(
         table, gaps, rank, center=center, scale=scale, weights=weights, threads=threads

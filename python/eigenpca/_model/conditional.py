@@ -30,38 +30,42 @@ _REFINE_ABOVE = 1e5  # A bound on the condition number.
 _BLOCK_CELLS = 1 << 17
 
 
-def expected_cells(
-    rows: Floats, missing: Mask, center: Floats, scale: Floats, factors: Floats, noise: float
-) -> Floats:
-    """Give the values for `rows[missing]`, whose present contents are ignored but must be finite.
+class IncompleteRows:
+    """Rows with gaps, laid out once so that many models can fill them.
 
-    The model is `(row - center) / scale = factors @ t + e`, where `e` has variance `noise`.
+    `known` holds 0 in the gaps. Its columns should be nearly centred, or digits are lost.
     """
-    p, k = factors.shape
-    variances = np.einsum("ij,ij->i", factors, factors) + noise
-    real = variances > _LEAST_VARIANCE * variances.max()
-    spread = np.sqrt(np.maximum(noise, LEAST_NOISE * variances)) * real
-    inverse = np.divide(1.0, spread, out=np.zeros(p), where=real)
-    whitened = factors * inverse[:, None]
-    passes = 2 if np.vdot(whitened, whitened) > _REFINE_ABOVE else 1
-    root = _precision_root(whitened) if 2 * k > p else None
 
-    def block_cells(block: slice) -> Floats:
-        gaps = missing[block]
-        observed = (~gaps).astype(float)
-        z = rows[block] - center
-        z *= inverse / scale
-        z *= observed
-        if root is None:
-            z = _by_scores(z, observed, whitened, passes)
-        else:
-            _by_precision(z, gaps, root, passes)
-        places = np.flatnonzero(gaps)
-        columns = places % p
-        cells: Floats = z.take(places) * (spread * scale).take(columns) + center.take(columns)
+    def __init__(self, known: Floats, missing: Mask, rank: int) -> None:
+        p = known.shape[1]
+        self._parts = [
+            (known[block], (~missing[block]).astype(float), np.flatnonzero(missing[block]))
+            for block in _blocks(len(known), p + rank * rank // 4)
+        ]
+        self._columns = np.concatenate([places for *_, places in self._parts]) % p
+
+    def expected(self, center: Floats, scale: Floats, factors: Floats, noise: float) -> Floats:
+        """Give the gaps, row by row, if (row - center) / scale = factors @ t + noise."""
+        p, k = factors.shape
+        variances = np.einsum("ij,ij->i", factors, factors) + noise
+        real = variances > _LEAST_VARIANCE * variances.max()
+        spread = np.sqrt(np.maximum(noise, LEAST_NOISE * variances)) * real
+        inverse = np.divide(1.0, spread, out=np.zeros(p), where=real)
+        whitened, gain = factors * inverse[:, None], inverse / scale
+        refine = bool(np.vdot(whitened, whitened) > _REFINE_ABOVE)
+        root = _precision_root(whitened) if 2 * k > p else None
+        found = []
+        for known, observed, places in self._parts:
+            if root is None:
+                z = _by_scores(known, observed, center, gain, whitened, refine)
+            else:
+                z = (known - center) * gain * observed
+                _by_precision(z, observed == 0, root, refine)
+            found.append(z.take(places))
+        cells = np.concatenate(found)
+        cells *= (spread * scale).take(self._columns)
+        cells += center.take(self._columns)
         return cells
-
-    return np.concatenate([block_cells(block) for block in _blocks(len(rows), p + k * k // 8)])
 
 
 def _blocks(count: int, cells_each: int) -> Iterator[slice]:
@@ -69,25 +73,33 @@ def _blocks(count: int, cells_each: int) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, count, step))
 
 
-def _by_scores(z: Floats, observed: Floats, whitened: Floats, passes: int) -> Floats:
-    """Give the fitted rows. A second pass removes the first one's rounding error."""
+def _by_scores(
+    known: Floats, observed: Floats, center: Floats, gain: Floats, whitened: Floats, refine: bool
+) -> Floats:
+    """Give the fitted z = (known - center) * gain. Refining removes the rounding error."""
+    weights = whitened.T * gain
     upper = _cholesky(observed, whitened)
-    scores = _solve(upper, whitened.T @ z.T)
-    for _ in range(1, passes):
-        residual = (z - scores.T @ whitened.T) * observed
+    scores = _solve(upper, weights @ known.T - (weights * center) @ observed.T)
+    if refine:
+        residual = ((known - center) * gain - scores.T @ whitened.T) * observed
         scores += _solve(upper, whitened.T @ residual.T - scores)
     return scores.T @ whitened.T
 
 
 def _cholesky(observed: Floats, whitened: Floats) -> Floats:
     """Factorise every row's I + A_o'A_o at once, as k x k x rows: LAPACK would take one by one."""
-    k = whitened.shape[1]
-    upper = np.empty((k, k, len(observed)))
+    p, k = whitened.shape
+    first, second = np.triu_indices(k)
+    packed = np.empty((len(first), len(observed)))
+    for pairs in _blocks(len(first), p):
+        products = whitened[:, first[pairs]] * whitened[:, second[pairs]]
+        np.matmul(products.T, observed.T, out=packed[pairs])
+    upper, start = np.empty((k, k, len(observed))), 0
     for j in range(k):
-        line = (whitened[:, j:] * whitened[:, j, None]).T @ observed.T
+        line, start = packed[start : start + k - j], start + k - j
         line -= np.einsum("ir,ijr->jr", upper[:j, j], upper[:j, j:])
         line[0] += 1
-        upper[j, j:] = line / np.sqrt(line[0])
+        np.multiply(line, 1 / np.sqrt(line[0]), out=upper[j, j:])
     return upper
 
 
@@ -108,7 +120,7 @@ def _precision_root(whitened: Floats) -> Floats:
     return root
 
 
-def _by_precision(z: Floats, missing: Mask, root: Floats, passes: int) -> None:
+def _by_precision(z: Floats, missing: Mask, root: Floats, refine: bool) -> None:
     """Fill `z`, taking together the rows that have equally many gaps."""
     counts = missing.sum(axis=1)
     for count in np.unique(counts[counts > 0]).tolist():
@@ -118,6 +130,6 @@ def _by_precision(z: Floats, missing: Mask, root: Floats, passes: int) -> None:
             columns = missing[rows].nonzero()[1].reshape(-1, count)
             part = root[columns]
             precision = part @ part.transpose(0, 2, 1)
-            for _ in range(passes):
+            for _ in range(1 + refine):
                 slope = part @ (z[rows] @ root)[:, :, None]
                 z[rows[:, None], columns] -= np.linalg.solve(precision, slope)[:, :, 0]

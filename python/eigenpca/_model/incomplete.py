@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigenpca._inputs.table import Table
-from eigenpca._model.conditional import expected_cells
-from eigenpca._model.state import CENTER, SCALE
+from eigenpca._model.conditional import IncompleteRows
+from eigenpca._model.state import CENTER, REMAINDER, SCALE
 from eigenpca._model.summary import variance_shares
 from eigenpca._native import CoreError, core
 
@@ -84,13 +84,10 @@ def noise_share(model: Model, rank: int) -> float:
     return float(min(estimate, shares[min(rank, len(shares) - 1)]))
 
 
-def expected_gaps(
-    model: Model, rank: int, noise: float, rows: NDArray[np.float64], missing: NDArray[np.bool_]
-) -> NDArray[np.float64]:
-    """Give `rows[missing]` as predicted by `rank` components and this share of noise."""
-    factors = model.rotation[:, :rank] * np.sqrt((variance_shares(model, rank) - noise).clip(0))
-    scale = model.statistics[SCALE] * (model.total_sdev or 1)
-    return expected_cells(rows, missing, model.statistics[CENTER], scale, factors, noise)
+def shrunk_factors(model: Model, rank: int, noise: float) -> NDArray[np.float64]:
+    """Scale each leading axis by what its share of the variance has beyond the `noise` share."""
+    signal = (variance_shares(model, rank) - noise).clip(0)
+    return np.asarray(model.rotation[:, :rank] * np.sqrt(signal))
 
 
 def fill_rows(model: Model, table: Table) -> Table:
@@ -100,9 +97,14 @@ def fill_rows(model: Model, table: Table) -> Table:
         return table
     require_observed(table, gaps[0], axis=0)
     cells = dense_copy(table).astype(float, copy=False)
-    rows = cells[np.unique(gaps[0])]
-    missing = np.isnan(rows)
-    rows[missing] = 0
-    rank = len(model.sdev)
-    cells[gaps] = expected_gaps(model, rank, noise_share(model, rank), rows, missing)
+    center, remainder, scale = model.statistics[[CENTER, REMAINDER, SCALE]]
+    unit = scale * (model.total_sdev or 1)
+    known = (cells[np.unique(gaps[0])] - center - remainder) / unit
+    missing = np.isnan(known)
+    known[missing] = 0
+    p, rank = model.rotation.shape
+    noise = noise_share(model, rank)
+    factors = shrunk_factors(model, rank, noise)
+    z = IncompleteRows(known, missing, rank).expected(np.zeros(p), np.ones(p), factors, noise)
+    cells[gaps] = z * unit[gaps[1]] + center[gaps[1]]
     return Table(cells, table.index, table.columns)

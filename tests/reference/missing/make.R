@@ -48,6 +48,12 @@ record(
   function(value, case) list(ncp = value$ncp, criterion = unname(value$criterion))
 )
 
+record(
+  "estim_ncp_imputed.json", grid(data = c("airquality", "orange"), method = c("GCV", "Smooth")),
+  "estim_ncp(imputePCA(%s, threshold = 1e-26, maxiter = 1e5)$completeObs, method = '%s')",
+  function(value, case) list(ncp = value$ncp, criterion = unname(value$criterion))
+)
+
 coord <- function(data, rank) PCA(tables[[data]], ncp = rank, graph = FALSE)$var$coord
 record(
   "rotation.json",

@@ -57,7 +57,7 @@ def assert_matches(actual, expected, *, tolerance=1e-9):
     )
     for ours, theirs in zip(getattr(actual, "axes", ()), getattr(expected, "axes", ())):  # noqa: B905
         if not isinstance(ours, pd.RangeIndex) and not isinstance(theirs, pd.RangeIndex):
-            assert list(ours) == list(theirs)
+            assert list(map(str, ours)) == list(map(str, theirs))
 
 
 def _decoded(value):

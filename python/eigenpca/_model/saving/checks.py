@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from eigenpca._model.categories import OWNERS
 from eigenpca._model.state import PREFIXES, Gaps, Labelled, Model
 
 _DOUBLE, _REAL, _INTEGER = ("float64",), ("float32", "float64"), ("int32", "int64")
+_CATEGORY_TABLES = {"coord", "v_test", "eta2", OWNERS}
 _SUPPLEMENTARY_TABLES = {
-    "ind_sup": {"coord", "cos2", "dist"},
-    "quanti_sup": {"coord", "cor", "cos2"},
-    "quali_sup": {"coord", "cos2", "dist", "v_test", "eta2"},
+    "ind_sup": [{"coord", "cos2", "dist"}],
+    "quanti_sup": [{"coord", "cor", "cos2"}],
+    "quali_sup": [_CATEGORY_TABLES, _CATEGORY_TABLES | {"cos2", "dist"}],
 }
 
 
@@ -66,19 +68,28 @@ def _check_gaps(gaps: Gaps, model: Model) -> None:
     (filled,) = _shape(gaps.filled_rows, "gaps", _INTEGER, None)
     _shape(gaps.filled_columns, "gaps", _INTEGER, filled)
     _require(model.n_obs is not None and (gaps.rank in (None, 0) or _is_count(gaps.rank)), "gaps")
-    rows, columns = (model.n_obs or 0) + dropped, len(model.rotation)
-    for positions, end in zip(gaps[:3], (rows, rows, columns), strict=True):
-        _require(((positions >= 0) & (positions < end)).all(), "gaps")
+    _require(all((positions >= 0).all() for positions in gaps[:3]), "gaps")
+    if model.front != "pca":  # Its positions count supplementary rows and columns too.
+        rows, columns = (model.n_obs or 0) + dropped, len(model.rotation)
+        for positions, end in zip(gaps[:3], (rows, rows, columns), strict=True):
+            _require((positions < end).all(), "gaps")
 
 
 def _check_supplementary(kind: str, tables: dict[str, Labelled], k: int) -> None:
-    _require(tables.keys() == _SUPPLEMENTARY_TABLES.get(kind), "the list of supplementary tables")
+    _require(set(tables) in _SUPPLEMENTARY_TABLES.get(kind, []), "the list of supplementary tables")
     count, _ = _shape(tables["coord"].values, f"{kind}.coord", _REAL, None, k)
     for name, (values, index) in tables.items():
         # eta2 has a row for each factor, not for each category.
-        shape = {"dist": (count,), "eta2": (None, k)}.get(name, (count, k))
+        shape = {"dist": (count,), OWNERS: (count,), "eta2": (None, k)}.get(name, (count, k))
         _shape(values, f"{kind}.{name}", _REAL, *shape)
         _check_labels(index, f"the index of {kind}.{name}", len(values))
+    if kind == "quali_sup":
+        owners, factors = tables[OWNERS].values, np.arange(len(tables["eta2"].values))
+        _require(
+            all(table.index is not None for table in tables.values()), "the index of quali_sup"
+        )
+        in_order = (owners[:-1] <= owners[1:]).all()
+        _require(in_order and np.array_equal(np.unique(owners), factors), "the list of factors")
 
 
 def _check_labels(labels: Sized | None, name: str, count: int) -> None:

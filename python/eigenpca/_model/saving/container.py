@@ -7,6 +7,7 @@ so reading takes memory in proportion to the file.
 import json
 import struct
 from collections.abc import Iterator
+from io import RawIOBase
 from math import prod
 from typing import IO, Any
 from zlib import crc32
@@ -110,7 +111,7 @@ def _read_array(stream: "_CheckedStream", node: dict[str, Any]) -> NDArray[Any]:
     if not all(type(side) is int and 0 <= side < 1 << 48 for side in shape):
         raise damaged("an array has an impossible shape")
     buffer = frozen(stream.read_buffer(prod(shape) * np.dtype(dtype).itemsize))
-    return buffer.view(dtype).reshape(shape)
+    return np.reshape(buffer.view(dtype), shape)
 
 
 class _CheckedStream:
@@ -124,7 +125,10 @@ class _CheckedStream:
         rest = memoryview(data)
         while rest:
             chunk = rest[:_CHUNK]
-            count = self.file.write(chunk) or len(chunk)
+            written = self.file.write(chunk)
+            if not written and isinstance(self.file, RawIOBase):
+                raise BlockingIOError("Cannot save to a non-blocking file that is full.")
+            count = written or len(chunk)  # Some file-like objects return nothing.
             self.checksum = crc32(chunk[:count], self.checksum)
             rest = rest[count:]
 
@@ -133,8 +137,8 @@ class _CheckedStream:
 
     def read_buffer(self, size: int) -> NDArray[np.uint8]:
         """Read into one array, made only once a sixteenth of a large `size` has proved to exist."""
-        head = np.empty(0, np.uint8) if size <= _CHUNK else self.read_buffer(size // 16)
-        buffer = np.empty(size, np.uint8)
+        head = self.read_buffer(size // 16) if size > _CHUNK else np.empty(0, np.uint8)
+        buffer: NDArray[np.uint8] = np.empty(size, np.uint8)
         filled = len(head)
         buffer[:filled] = head
         for chunk in self._chunks(size - filled):

@@ -54,7 +54,8 @@ def _parts(index: Any) -> dict[str, Any]:
     if isinstance(index, pd.PeriodIndex):
         return {"kind": "period", "values": index.view("i8"), "freq": index.freqstr}
     if isinstance(index, pd.DatetimeIndex):
-        return {"kind": "datetime", **_time_parts(index), "zone": encode_zone(index.tz)}
+        zone = {"zone": encode_zone(index.tz), "pytz": hasattr(index.tz, "zone")}
+        return {"kind": "datetime", **_time_parts(index), **zone}
     if isinstance(index, pd.TimedeltaIndex):
         return {"kind": "timedelta", **_time_parts(index)}
     if isinstance(index.dtype, np.dtype) and index.dtype.kind in "biufc":
@@ -76,13 +77,18 @@ def _assemble(node: dict[str, Any]) -> Any:
         return pd.Index(pd.Categorical.from_codes(_vector(node["codes"], "i"), dtype=dtype))
     if kind == "interval":
         left, right = _decode(node["left"]), _decode(node["right"])
+        if left.dtype != right.dtype:  # pandas can let this pass, and then fail on every label.
+            raise ValueError("the two ends of its intervals differ in type")
         return pd.IntervalIndex.from_arrays(left, right, node["closed"])
     if kind == "period":
         return pd.PeriodIndex.from_ordinals(_vector(node["values"], "i"), freq=node["freq"])
     if kind == "datetime":
         dates = pd.DatetimeIndex(_times(node, "M8"))
         if node["zone"] is not None:
-            dates = dates.tz_localize("UTC").tz_convert(decode_zone(node["zone"]))
+            zone: Any = decode_zone(node["zone"])
+            # Given a name, pandas 2 makes a pytz zone, which it holds unequal to zoneinfo's.
+            by_name = node["pytz"] and hasattr(zone, "key")
+            dates = dates.tz_localize("UTC").tz_convert(zone.key if by_name else zone)
         return pd.DatetimeIndex(dates, freq=node["freq"])
     if kind == "timedelta":
         return pd.TimedeltaIndex(_times(node, "m8"), freq=node["freq"])

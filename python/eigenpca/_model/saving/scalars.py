@@ -77,7 +77,10 @@ def _timestamp(instant: Any, zone: Any) -> Any:
 
 
 def _clock_parts(value: dt.datetime | dt.time) -> list[Any]:
-    return [value.replace(tzinfo=None).isoformat(), value.fold, encode_zone(value.tzinfo)]
+    zone = encode_zone(value.tzinfo)
+    if zone is not None and isinstance(value, dt.datetime):
+        value = value.astimezone(decode_zone(zone))  # pytz does not mark a repeated hour by `fold`.
+    return [value.replace(tzinfo=None).isoformat(), value.fold, zone]
 
 
 def _clock(kind: Any) -> Callable[..., Any]:

@@ -147,9 +147,10 @@ def test_elements_with_no_direction_get_zeros():
 
 @pytest.mark.parametrize(("factor", "offset"), [(1, 1e9), (1e200, 0), (1e-200, 0)])
 @pytest.mark.parametrize("scale", [True, False])
-def test_offsets_and_units(factor, offset, scale):
+@pytest.mark.parametrize("levels", [3, 30])
+def test_offsets_and_units(factor, offset, scale, levels):
     counts = np.column_stack([(X * 10).round(), np.arange(150) % 11])
-    moved = np.column_stack([counts * factor + offset, SPECIES.factorize()[0]])
+    moved = np.column_stack([counts * factor + offset, np.arange(150) * levels // 150])
     plain = np.column_stack([counts, moved[:, 5]])
     res, expected = (
         ep.pca(x, scale=scale, ncp=2, quanti_sup=4, quali_sup=5) for x in (moved, plain)
@@ -165,10 +166,11 @@ def test_v_test_of_an_uncentred_fit_with_an_offset():
     assert_matches(res.quali_sup.v_test["Dim.1"].to_numpy(), expected, tolerance=1e-7)
 
 
-def test_many_blocks_and_levels():
+@pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
+def test_many_blocks_and_levels(layout):
     rng = np.random.default_rng(0)
     x, groups = rng.normal(size=(9000, 40)), rng.integers(0, 2000, 9000)
-    res = ep.pca(np.column_stack([x, groups, groups % 2]), ncp=2, quali_sup=[40, 41])
+    res = ep.pca(layout(np.column_stack([x, groups, groups % 2])), ncp=2, quali_sup=[40, 41])
     z = pd.DataFrame(standardised(x) / x.std(0))
     means = pd.concat([z.groupby(groups).mean(), z.groupby(groups % 2).mean()])
     assert_matches(res.quali_sup.dist.to_numpy(), np.linalg.norm(means, axis=1))

@@ -57,11 +57,16 @@ def split(x: Any, ind_sup: Any, quanti_sup: Any, quali_sup: Any) -> Roles:
     contiguous = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
     kept = slice(rows[0], rows[-1] + 1) if contiguous else rows
     numbers = _numbers(source, columns)
+    active = numbers.take_rows(kept) if len(extra) else numbers
+    variables = _numbers(source, quanti) if len(quanti) else None
+    if variables is not None:
+        cells = Table(variables.cells).take_rows(kept).cells
+        variables = Table(cells, active.index, variables.columns)
     factors = [_factor(source, position) for position in quali.tolist()]
     return Roles(
-        numbers.take_rows(kept),
+        active,
         numbers.take_rows(extra) if len(extra) else None,
-        _numbers(source, quanti).take_rows(kept) if len(quanti) else None,
+        variables,
         [factor._replace(codes=factor.codes[kept]) for factor in factors] or None,
         rows,
         columns,

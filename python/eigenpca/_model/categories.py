@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigenpca._inputs.sparse import as_csr
 from eigenpca._inputs.table import Table
 from eigenpca._model.factors import Factor, distinct_levels
-from eigenpca._model.state import CENTER, REMAINDER, SCALE, Labelled
+from eigenpca._model.groups import Groups
+from eigenpca._model.state import CENTER, SCALE, Labelled
 from eigenpca._model.tables import require_scores
-from eigenpca._model.weighting import BLOCK_CELLS, ratio, row_shares, total_weight
+from eigenpca._model.weighting import ratio, row_shares, total_weight
 from eigenpca._printing.cells import format_labels
 
 if TYPE_CHECKING:
@@ -26,28 +26,29 @@ if TYPE_CHECKING:
 
 # The hidden table that gives each category's factor, as a row of eta2.
 OWNERS = "_factor"
-# A block of a wide frame costs a slice of every column.
-_FEWEST_ROWS = 128
 
 
 def category_tables(
-    model: Model, factors: list[Factor], fitted: Table | None
+    model: Model, factors: list[Factor], fitted: Table | None, threads: int
 ) -> dict[str, Labelled]:
-    """Give the tables of `quali_sup`. A cut model has cos2 and dist only if `fitted` is given."""
+    """Give the tables of `quali_sup`.
+
+    A cut model has cos2 and dist only given `fitted`, the table on whose means it is centred.
+    """
     import pandas as pd
 
-    groups = _Groups(factors, row_shares(model))
+    groups = Groups(factors, row_shares(model))
     scores = require_scores(model)
     mean, spread = _score_moments(model, groups.row_shares)
-    shifts = groups.means(Table(scores), mean)
+    shifts = groups.shifts(Table(scores), mean, threads)
     coord, distances = shifts + mean, ratio(shifts, spread)
 
     dist = None
     if model.has_spectrum and not model.all_sdev[len(model.sdev) :].any():
         dist = np.hypot.reduce(coord, axis=1, initial=0)
     elif fitted is not None:
-        means = groups.means(fitted, model.statistics[CENTER]) - model.statistics[REMAINDER]
-        dist = np.hypot.reduce(means / model.statistics[SCALE], axis=1, initial=0)
+        means = groups.shifts(fitted, model.statistics[CENTER], threads) / model.statistics[SCALE]
+        dist = np.hypot.reduce(means, axis=1, initial=0)
 
     owners, shares = groups.owners, groups.shares
     others = np.bincount(owners, shares)[owners] - shares
@@ -101,46 +102,3 @@ def _score_moments(model: Model, shares: NDArray[Any]) -> tuple[NDArray[Any], ND
         variance = shares @ ratio(scores - mean, size) ** 2
         variance[variance < (4 * np.finfo(scores.dtype).eps) ** 2] = 0
     return mean, size * np.sqrt(variance)
-
-
-class _Groups:
-    """The levels that have some weight, numbered on through all the factors."""
-
-    def __init__(self, factors: list[Factor], row_shares: NDArray[Any]) -> None:
-        self.row_shares, self.factors = row_shares, []
-        shares = []
-        for name, levels, codes in factors:
-            sums = np.bincount(codes, row_shares, len(levels))
-            used = np.flatnonzero(sums)
-            renumbered = np.zeros(len(levels), np.intp)  # Rows of no weight may join any level.
-            renumbered[used] = np.arange(len(used))
-            self.factors.append(Factor(name, [levels[i] for i in used], renumbered[codes]))
-            shares.append(sums[used])
-        self.shares = np.concatenate(shares)
-        self.owners = np.repeat(np.arange(len(factors)), list(map(len, shares)))
-        self.starts = np.searchsorted(self.owners, np.arange(len(factors)))
-        self.members = np.column_stack([factor.codes for factor in self.factors]) + self.starts
-
-    def means(self, table: Table, center: NDArray[Any]) -> NDArray[Any]:
-        """Give each level's mean of the rows of `table`, less `center`."""
-        n, p = table.shape
-        if isinstance(table.cells, tuple):
-            sums = (self._indicator(slice(0, n)) @ as_csr(table.cells)).toarray()
-            return np.asarray(sums / self.shares[:, None] - center)
-        sums = np.zeros((len(self.shares), p))
-        height = max(len(sums), BLOCK_CELLS // p, _FEWEST_ROWS)
-        for top in range(0, n, height):
-            rows = slice(top, top + height)
-            block = Table(table.cells).take_rows(rows).to_numpy()
-            sums += self._indicator(rows) @ np.subtract(block, center, order="C")
-        return np.asarray(sums / self.shares[:, None])
-
-    def _indicator(self, rows: slice) -> Any:
-        """Give the levels-by-rows matrix that holds a row's share at each of its levels."""
-        from scipy.sparse import csc_array
-
-        members = self.members[rows]
-        count, factors = members.shape
-        starts = np.arange(0, members.size + 1, factors)
-        shares = self.row_shares[rows].repeat(factors)
-        return csc_array((shares, members.ravel(), starts), (len(self.shares), count))

@@ -8,7 +8,7 @@ import numpy as np
 
 from eigenpca._inputs.frames import as_pandas
 from eigenpca._inputs.matching import _has_labels, as_matched, match_rows
-from eigenpca._inputs.table import as_table
+from eigenpca._inputs.table import Table, as_table
 from eigenpca._model.categories import category_tables
 from eigenpca._model.factors import as_factors
 from eigenpca._model.faults import PLAIN_CURE, explain
@@ -21,7 +21,6 @@ from eigenpca._native import CoreError, core
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from eigenpca._inputs.table import Table
     from eigenpca._model.factors import Factor
     from eigenpca._model.state import Model
 
@@ -58,7 +57,7 @@ def place(
     if variables is not None:
         kinds["quanti_sup"] = _variable_tables(model, variables, cure)
     if factors is not None:
-        kinds["quali_sup"] = category_tables(model, factors, fitted)
+        kinds["quali_sup"] = category_tables(model, factors, fitted, threads)
     stored = {
         kind: {
             name: Labelled(frozen(np.ascontiguousarray(values, model.sdev.dtype)), index)
@@ -107,10 +106,6 @@ def _row_tables(model: Model, rows: Table, cure: str, threads: int) -> dict[str,
 
 def _variable_tables(model: Model, variables: Table, cure: str) -> dict[str, Labelled]:
     """Centre and scale each variable as the active ones were, and project it on the scores."""
-    try:
-        core.require_finite(variables.cells)
-    except CoreError as fault:
-        raise explain(fault, variables, cure) from None
     scores, shares = require_scores(model), row_shares(model)
     # From a root mean square to a standard deviation with the model's divisor.
     inflation = np.sqrt(total_weight(model) / model.divisor)
@@ -119,19 +114,28 @@ def _variable_tables(model: Model, variables: Table, cure: str) -> dict[str, Lab
     width = max(8, BLOCK_CELLS // n)
     for first in range(0, count, width):
         part = slice(first, min(first + width, count))
-        block = variables.take_columns(np.arange(part.start, part.stop))
-        directions, sizes[part] = _normalised(block, shares, model.centered)
-        products[part] = (directions * shares) @ scores
+        block = Table(variables.cells).take_columns(np.arange(part.start, part.stop))
+        values = np.array(block.to_numpy().T, np.float64, order="C")
+        if not np.isfinite(values).all():
+            _report_gap(variables, cure)
+        sizes[part] = _normalise(values, shares, model.centered, block.dtype)
+        products[part] = (values * shares) @ scores
     cor = ratio(products * inflation, model.sdev).clip(-1, 1)
     tables = {"coord": cor if model.scaled else cor * sizes * inflation, "cor": cor, "cos2": cor**2}
     return {name: Labelled(values, variables.columns) for name, values in tables.items()}
 
 
-def _normalised(
-    block: Table, shares: NDArray[Any], centered: bool
-) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Split columns into rows of root mean square 1, and their sizes. A constant one has size 0."""
-    values = np.array(block.to_numpy().T, np.float64, order="C")
+def _report_gap(variables: Table, cure: str) -> None:
+    try:
+        core.require_finite(variables.cells)
+    except CoreError as fault:
+        raise explain(fault, variables, cure) from None
+
+
+def _normalise(
+    values: NDArray[Any], shares: NDArray[Any], centered: bool, stored: np.dtype[Any]
+) -> NDArray[Any]:
+    """Bring each row to a root mean square of 1, and give what it was. A constant becomes 0."""
     # Powers of two keep the squares in range, and change no digit.
     exponents = np.frexp(np.abs(values).max(axis=1, keepdims=True))[1].clip(-1000, 1000)
     values *= np.ldexp(1.0, -exponents)
@@ -142,6 +146,6 @@ def _normalised(
         values -= shift
         mean = mean + shift
     sizes = np.sqrt(np.einsum("ij,ij,j->i", values, values, shares))[:, None]
-    sizes[sizes <= 4 * np.finfo(block.dtype).eps * np.abs(mean)] = 0
+    sizes[sizes <= 4 * np.finfo(stored).eps * np.abs(mean)] = 0
     values *= ratio(1.0, sizes)
-    return values, np.ldexp(sizes, exponents)
+    return np.asarray(np.ldexp(sizes, exponents))

@@ -46,6 +46,7 @@ def test_large_cut_members_may_skip_the_spectrum():
     stack += 0.01 * rng.normal(size=stack.shape)
     member = ep.prcomp_batch(stack, rank=2)[1]
     assert member.method == "krylov"
+    assert member.spectrum is None
     assert_is_single_fit(member, stack[1], rank=2)
 
 
@@ -139,8 +140,9 @@ def test_skipped_tables_hold_nan_and_leave_the_rest_alone():
         (np.empty((3, 4, 0)), {}, "1 column"),
         (np.empty((3, 0, 2)), {}, "0 rows"),
         (np.ones((3, 1, 2)), {"errors": "skip"}, "1 row; at least 2"),
-        ([A, A[:3]], {}, r"stack\[1\] has 3.*prcomp_by"),
-        ([A, A[:, :1]], {}, r"stack\[1\] has 1 columns; expected 2"),
+        ([A, A[:3]], {}, r"stack\[1\] is \(3, 2\).*prcomp_by"),
+        ([A, A[:, :1]], {}, r"stack\[0\] is \(4, 2\) and stack\[1\] is \(4, 1\)"),
+        ([pd.DataFrame(A), pd.DataFrame(A, columns=[0, 5])], {}, r"stack\[1\] is missing column 1"),
         (tables() * 1j, {}, "complex"),
         (tables(), {"rank": 5}, "rank must be an integer from 1 to 4; got 5"),
         (tables(), {"errors": "ignore"}, "errors must be one of 'raise', 'skip'"),

@@ -67,6 +67,7 @@ def test_tables_carry_the_frames_labels(frame):
     [
         lambda frame: (frame, ["site"]),
         lambda frame: (frame, ("site",)),
+        lambda frame: (frame, frame.columns[1:2]),
         lambda frame: (frame, frame["site"]),
         lambda frame: (frame, frame[["site"]]),
         lambda frame: (frame.set_index("site", append=True), "site"),
@@ -82,6 +83,7 @@ def test_tables_carry_the_frames_labels(frame):
         lambda frame: (frame[NUMBERS], pd.Categorical(frame["site"])),
         lambda frame: (frame[NUMBERS], pl.Series(frame["site"].tolist())),
         lambda frame: (frame[NUMBERS].to_numpy(), frame["site"]),
+        lambda frame: (np.ascontiguousarray(frame[NUMBERS]), frame["site"]),
         lambda frame: (scipy.sparse.csr_array(frame[NUMBERS].to_numpy()), frame["site"]),
         lambda frame: (frame.to_dict("list"), "site"),
         lambda frame: (pl.DataFrame(frame.to_dict("list")), "site"),
@@ -92,6 +94,14 @@ def test_every_way_to_give_the_groups(frame, arguments):
     fits = ep.prcomp_by(*arguments(frame))
     assert fits.index.tolist() == list("xyz")
     assert_allclose(fits.x, ep.prcomp_by(frame, "site").x, atol=1e-12)
+
+
+def test_columns_of_mixed_types(frame):
+    frame = frame.assign(a=range(24), b=frame["b"].astype("f4"), c=frame["c"] > 0)
+    plain = frame.astype(dict.fromkeys(NUMBERS, "f8"))
+    assert_frame_equal(ep.prcomp_by(frame, "site").x, ep.prcomp_by(plain, "site").x)
+    single = frame.astype(dict.fromkeys(NUMBERS, "f4"))
+    assert ep.prcomp_by(single, "site").sdev.dtype == np.float32
 
 
 def test_a_list_of_groups_may_use_the_columns_names(frame):
@@ -122,6 +132,8 @@ def test_several_keys(frame):
     [
         ["b", None, "a"],
         [2.0, np.nan, 1.0],
+        np.array([2, np.nan, 1], "f2"),
+        np.array([2, np.nan, 1], ">f8"),
         pd.array([2, pd.NA, 1]),
         pd.to_datetime(["2021", None, "2020"]),
         pd.Categorical(["a", None, "b"], ["unused", "b", "a"]),

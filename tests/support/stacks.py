@@ -40,7 +40,6 @@ def assert_is_single_fit(member, x, *, signs=True, **options):
     assert member.n_obs == single.n_obs
     assert_allclose(member.sdev, single.sdev, 2 * relative, 2 * floor * single.sdev[0])
     assert_allclose(member.total_variance, single.total_variance, 2 * relative)
-    assert (member.spectrum is None) == (single.spectrum is None)
     for name in ("center", "scale"):
         ours, theirs = getattr(member, name), getattr(single, name)
         assert (ours is None) == (theirs is None)

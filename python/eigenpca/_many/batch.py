@@ -87,19 +87,20 @@ def _read(stack: Any) -> tuple[NDArray[Any], Any, Any]:
 
 
 def _join(parts: Sequence[Any]) -> tuple[NDArray[Any], Any, Any]:
-    first = as_table(parts[0], "stack[0]")
-    n, p = first.shape
-    tables = [first]
-    for position, part in enumerate(parts[1:], 1):
-        tables.append(as_matched(part, first.columns, p, f"stack[{position}]"))
-        if tables[-1].shape[0] != n:
+    tables = [as_table(part, f"stack[{position}]") for position, part in enumerate(parts)]
+    shape = tables[0].shape
+    names = next((table.columns for table in tables if table.columns is not None), None)
+    for position, table in enumerate(tables):
+        if table.shape != shape:
             raise ValueError(
-                f"The tables differ in length: stack[0] has {n} rows and stack[{position}] has "
-                f"{tables[-1].shape[0]}. For groups of unequal size, use prcomp_by."
+                f"The tables differ in shape: stack[0] is {shape} and stack[{position}] is "
+                f"{table.shape}. For groups of unequal size, use prcomp_by."
             )
+        if table.columns is not None and not table.columns.equals(names):
+            tables[position] = as_matched(parts[position], names, shape[1], f"stack[{position}]")
     dtype = np.result_type(*{table.dtype for table in tables})
     cells = np.stack([table.to_numpy() for table in tables], dtype=dtype)
     labels = [table.index for table in tables if table.index is not None]
     if len(labels) < len(tables):
         return cells, None, None
-    return cells, labels[0].append(labels[1:]), first.columns
+    return cells, labels[0].append(labels[1:]), names

@@ -14,6 +14,8 @@ from eigenpca._model.faults import too_few_rows
 from eigenpca._native import core
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from eigenpca._many.stack import Stack
 
 
@@ -67,7 +69,21 @@ def prcomp_by(
     if table.shape[0] < 2:
         raise too_few_rows(table.shape[0])
     index, bounds, order = sort_into_groups(keys)
-    cells = table.cells if order is None else Table(table.cells).take_rows(order).cells
+    cells = table.cells if order is None else _gathered(table, order)
     layout = Layout("group", index, bounds[:-1], np.diff(bounds), table.index, table.columns, order)
     native = partial(core.fit_groups, cells, bounds)
     return fit_stack(native, layout, lambda _: table, center, scale, rank, retx, errors, threads)
+
+
+def _gathered(table: Table, order: NDArray[Any]) -> Any:
+    """Copy the cells into group order, reading along whichever way they are stored."""
+    cells = table.cells
+    if type(cells) is tuple:
+        return Table(cells).take_rows(order).cells
+    if type(cells) is not list and cells.flags.c_contiguous:
+        return cells.take(order, axis=0)
+    # One block faults in as huge pages, where an array for each column would not.
+    block = np.empty(table.shape[::-1], table.dtype)
+    for target, column in zip(block, cells if type(cells) is list else cells.T, strict=True):
+        column.astype(table.dtype, copy=False).take(order, out=target, mode="clip")
+    return block.T

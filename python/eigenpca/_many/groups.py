@@ -69,6 +69,10 @@ def _is_column(key: pd.Index, label: Any, frame: pd.DataFrame, position: int) ->
 
 
 def _as_key(values: Any) -> pd.Index:
+    dtype = getattr(values, "dtype", None)
+    if isinstance(dtype, np.dtype) and (dtype == np.float16 or not dtype.isnative):
+        # An Index holds neither.
+        values = values.astype(np.float32 if dtype.char == "e" else dtype.newbyteorder("="))
     key: pd.Index = pd.Index(values, tupleize_cols=False)
     return key
 
@@ -79,6 +83,8 @@ def _is_name(value: Any) -> bool:
 
 def _parts(by: Any, frame: pd.DataFrame | None, n_rows: int) -> list[Any]:
     """Tell a list of keys from one key that is given as a list."""
+    if isinstance(by, pd.Index) and len(by) != n_rows:
+        by = by.tolist()  # As in by=frame.columns[:2].
     if not isinstance(by, list | tuple) or (isinstance(by, tuple) and _is_known(by, frame)):
         return [by]
     if len(by) == n_rows:

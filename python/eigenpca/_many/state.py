@@ -66,7 +66,7 @@ class Models(NamedTuple):
     @property
     def divisors(self) -> NDArray[Any]:
         """Give each fit's n - 1."""
-        return self.layout.sizes - 1.0
+        return self.layout.sizes.astype(np.float64) - 1
 
     def model(self, fit: int) -> Model:
         """Take out one good fit, without the null axes that pad a small group."""

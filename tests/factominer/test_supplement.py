@@ -134,6 +134,19 @@ def test_levels_keep_their_order_and_are_told_apart():
     assert_matches(found.coord.loc["first_NA"], ep.prcomp(A).x[3])
 
 
+@pytest.mark.parametrize("dtype", ["f2", ">i4", ">f8", object])
+def test_levels_of_any_dtype(dtype):
+    codes = np.array([[2, 7], [1, 7], [2, 8], [1, 8]], dtype)
+    res = ep.prcomp(A)
+    assert list(res.supplement(quali=codes).quali_sup.dist.index) == [1, 2, 7, 8]
+    assert list(res.supplement(quali=codes[:, 0]).quali_sup.dist.index) == [1, 2]
+
+
+def test_true_and_one_are_told_apart():
+    found = ep.prcomp(A).supplement(quali={"a": [True, False] * 2, "b": [1, 1, 2, 2]}).quali_sup
+    assert list(found.dist.index) == ["a_False", "a_True", "b_1", "b_2"]
+
+
 def test_elements_with_no_direction_get_zeros():
     constants = np.column_stack([np.zeros(150), np.resize([0.3, 0.1 + 0.2], 150)])
     res = ep.prcomp(X.assign(null=X.sum(axis=1)), scale=True)

@@ -29,7 +29,7 @@ OWNERS = "_factor"
 
 
 def category_tables(
-    model: Model, factors: list[Factor], fitted: Table | None, threads: int
+    model: Model, factors: list[Factor], fitted: Table | None
 ) -> dict[str, Labelled]:
     """Give the tables of `quali_sup`.
 
@@ -40,14 +40,14 @@ def category_tables(
     groups = Groups(factors, row_shares(model))
     scores = require_scores(model)
     mean, spread = _score_moments(model, groups.row_shares)
-    shifts = groups.shifts(Table(scores), mean, threads)
+    shifts = groups.shifts(Table(scores), mean)
     coord, distances = shifts + mean, ratio(shifts, spread)
 
     dist = None
     if model.has_spectrum and not model.all_sdev[len(model.sdev) :].any():
         dist = np.hypot.reduce(coord, axis=1, initial=0)
     elif fitted is not None:
-        means = groups.shifts(fitted, model.statistics[CENTER], threads) / model.statistics[SCALE]
+        means = groups.shifts(fitted, model.statistics[CENTER]) / model.statistics[SCALE]
         dist = np.hypot.reduce(means, axis=1, initial=0)
 
     owners, shares = groups.owners, groups.shares

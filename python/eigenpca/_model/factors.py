@@ -55,8 +55,12 @@ def as_factor(column: Any, name: Hashable) -> Factor:
     """Read a Series or 1-D array. Levels keep a categorical's order, and are otherwise sorted."""
     import pandas as pd
 
+    values = column.array if is_pandas(column) else column
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
+        # pandas can index neither float16 nor a foreign byte order.
+        half = column.dtype.kind == "f" and column.dtype.itemsize == 2
+        values = np.asarray(column, np.float32 if half else column.dtype.newbyteorder("="))
     try:
-        values = column.array if is_pandas(column) else column
         factor = values if isinstance(values, pd.Categorical) else pd.Categorical(values)
     except TypeError as error:
         raise TypeError(f"Factor {shown(name)} must hold one label in each row: {error}.") from None
@@ -74,12 +78,13 @@ def distinct_levels(factors: list[Factor]) -> list[Any]:
     """List every level. Those of factors that share one become `<name>_<level>`."""
     if len(factors) == 1:
         return factors[0].levels
-    texts = [set(format_labels(factor.levels)) for factor in factors]
-    uses = Counter(text for own in texts for text in own)
+    # 1 and "1" print alike, and 1 and True are the same key.
+    keys = [{*factor.levels, *format_labels(factor.levels)} for factor in factors]
+    uses = Counter(key for own in keys for key in own)
     return [
         level
-        for factor, own in zip(factors, texts, strict=True)
-        for level in (factor.prefixed("_") if any(uses[t] > 1 for t in own) else factor.levels)
+        for factor, own in zip(factors, keys, strict=True)
+        for level in (factor.prefixed("_") if any(uses[k] > 1 for k in own) else factor.levels)
     ]
 
 

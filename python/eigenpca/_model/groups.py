@@ -10,12 +10,11 @@ from eigenpca._inputs.sparse import as_csr
 from eigenpca._inputs.table import Table
 from eigenpca._model.factors import Factor
 from eigenpca._model.weighting import BLOCK_CELLS
-from eigenpca._native import core
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-# The core's product takes time in proportion to the number of levels; SciPy's does not.
+# A dense product is quicker to set up, but its time grows with the number of levels.
 _FEW_LEVELS = 16
 # A block of a wide frame costs a slice of every column.
 _FEWEST_ROWS = 128
@@ -43,33 +42,30 @@ class Groups:
         self.starts = np.searchsorted(self.owners, np.arange(len(factors)))
         self._members = np.column_stack([factor.codes for factor in self.factors]) + self.starts
 
-    def shifts(self, table: Table, near: NDArray[Any], threads: int) -> NDArray[Any]:
+    def shifts(self, table: Table, near: NDArray[Any]) -> NDArray[Any]:
         """Give each level's mean less that of all the rows, which `near` approximates."""
-        shares = self.shares[:, None]
-        if len(shares) <= _FEW_LEVELS:
-            indicator = self._indicator(slice(None), np.ones(table.shape[0]))
-            # A column's covariance with being at a level is the level's share times its shift.
-            products = core.covariance(table.cells, indicator, False, self.row_shares, 0.0, threads)
-            return np.asarray(products.T / shares)
-        sums = self._sums(table, near)
-        return np.asarray(sums / shares - sums[self.owners == 0].sum(axis=0))
-
-    def _sums(self, table: Table, center: NDArray[Any]) -> NDArray[Any]:
-        n, p = table.shape
+        (n, p), count = table.shape, len(self.shares)
         if isinstance(table.cells, tuple):
-            product = as_csr(self._indicator(slice(None), self.row_shares)).T @ as_csr(table.cells)
-            return np.asarray(product.toarray() - np.outer(self.shares, center))
-        sums = np.zeros((len(self.shares), p))
-        height = max(len(sums), BLOCK_CELLS // p, _FEWEST_ROWS)
-        for top in range(0, n, height):
-            rows = slice(top, top + height)
-            block = np.subtract(Table(table.cells).take_rows(rows).to_numpy(), center, order="C")
-            sums += as_csr(self._indicator(rows, self.row_shares)).T @ block
-        return sums
+            product = self._sparse_indicator(slice(None)) @ as_csr(table.cells)
+            sums = product.toarray() - np.outer(self.shares, near)
+        else:
+            indicator = self._dense_indicator if count <= _FEW_LEVELS else self._sparse_indicator
+            sums, height = np.zeros((count, p)), max(count, BLOCK_CELLS // p, _FEWEST_ROWS)
+            for top in range(0, n, height):
+                rows = slice(top, top + height)
+                sums += indicator(rows) @ (Table(table.cells).take_rows(rows).to_numpy() - near)
+        return np.asarray(sums / self.shares[:, None] - sums[self.owners == 0].sum(axis=0))
 
-    def _indicator(self, rows: slice, values: NDArray[Any]) -> Any:
-        """Give sparse cells, rows by levels, with a row's value at each of its levels."""
+    def _dense_indicator(self, rows: slice) -> Any:
+        """Give the levels-by-rows matrix that holds a row's share at each of its levels."""
+        members = self._members[rows].T
+        indicator = np.zeros((len(self.shares), members.shape[1]))
+        indicator[members, np.arange(members.shape[1])] = self.row_shares[rows]
+        return indicator
+
+    def _sparse_indicator(self, rows: slice) -> Any:
         members = self._members[rows]
         factors = members.shape[1]
         starts = np.arange(0, members.size + 1, factors)
-        return values[rows].repeat(factors), members.ravel(), starts, len(self.shares)
+        shares = self.row_shares[rows].repeat(factors)
+        return as_csr((shares, members.ravel(), starts, len(self.shares))).T

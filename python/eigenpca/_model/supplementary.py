@@ -57,7 +57,7 @@ def place(
     if variables is not None:
         kinds["quanti_sup"] = _variable_tables(model, variables, cure)
     if factors is not None:
-        kinds["quali_sup"] = category_tables(model, factors, fitted, threads)
+        kinds["quali_sup"] = category_tables(model, factors, fitted)
     stored = {
         kind: {
             name: Labelled(frozen(np.ascontiguousarray(values, model.sdev.dtype)), index)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from eigenpca._fronts.reading import read_table
@@ -16,6 +15,9 @@ if TYPE_CHECKING:
 
     from eigenpca._inputs.table import Table
     from eigenpca._model.state import Model
+
+# The types met so far that do not come in chunks. Asking again would slow a small fit.
+_WHOLE_TABLES: set[type] = set()
 
 
 def prcomp(
@@ -76,7 +78,8 @@ def prcomp(
     """
     if retx is not True:
         retx = flag(retx, "retx")
-    if _comes_in_chunks(type(x if data is None else data)):
+    kind = type(x if data is None else data)
+    if kind not in _WHOLE_TABLES and _comes_in_chunks(kind):
         from eigenpca._streaming.routes import Request, fit_in_chunks
 
         request = Request(center, scale, rank, tol, variance)
@@ -94,13 +97,15 @@ def prcomp(
     )
 
 
-@cache
-def _comes_in_chunks(kind: Any) -> bool:
+def _comes_in_chunks(kind: type) -> bool:
     """Tell Dask collections, iterators, and iterables such as data loaders, from tables."""
     if is_dask(kind) or hasattr(kind, "__next__"):
         return True
     indexed = hasattr(kind, "__getitem__") or hasattr(kind, "shape")
-    return hasattr(kind, "__iter__") and not indexed and not issubclass(kind, set | frozenset)
+    if hasattr(kind, "__iter__") and not indexed and not issubclass(kind, set | frozenset):
+        return True
+    _WHOLE_TABLES.add(kind)
+    return False
 
 
 def _fit_with_bar(progress: bool) -> Callable[..., Model]:

@@ -30,7 +30,8 @@ class Accumulator:
     """
 
     def __init__(self, *, threads: int | None = None) -> None:
-        self.__setstate__((Tally(), as_threads(threads)))
+        self._tally, self._threads = Tally(), as_threads(threads)
+        self._lock = threading.Lock()
 
     @property
     def n_obs(self) -> int:

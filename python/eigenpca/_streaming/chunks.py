@@ -43,5 +43,5 @@ def fit_chunks(
                 dropped.append(start + positions)
             start += table.shape[0]
             advance(table.shape[0])
-    gaps = as_gaps(dropped, tally.count)
+    gaps = as_gaps(dropped, tally.height)
     return Result(request.fit(tally, thread_count)._replace(gaps=gaps))

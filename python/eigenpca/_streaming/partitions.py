@@ -53,7 +53,7 @@ def fit_partitions(
     span = reduce_rows(rows, partial(_measure, drop, each), partial(_join, each), progress)
     starts = np.cumsum([0, *span.heights[:-1]])
     dropped = [start + lost for start, lost in zip(starts, span.dropped, strict=True)]
-    gaps = as_gaps(dropped, span.tally.count)
+    gaps = as_gaps(dropped, span.tally.height)
     model = request.fit(span.tally, as_threads(threads))._replace(gaps=gaps)
     if not retx:
         return Result(model)

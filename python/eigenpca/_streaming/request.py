@@ -42,8 +42,8 @@ class Request(NamedTuple):
     def fit(self, tally: Tally, threads: int) -> Model:
         """Fit the rows of a tally."""
         if tally.weight <= 1:
-            if tally.weight == tally.count:
-                raise too_few_rows(tally.count)
+            if tally.weight == tally.height:
+                raise too_few_rows(tally.height)
             raise ValueError(
                 "The weights are frequencies, so they must add up to more than 1; "
                 f"got {tally.weight:g}."

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from eigenpca._native._core import _Summary
 
 _FACTOR = 0  # the form of a summary whose matrix is a factor, not the scatter's lower triangle
-_SQUARES = 16  # the most p x p matrices that are alive at once, waiting rows included
+_SQUARES = 16  # about the most p x p matrices alive at once, for a very wide table
+# A lighter row counts as having no weight: decaying weights would otherwise end in underflow.
+_LIGHTEST, _HEAVIEST = 1e-200, 1e200
 
 
 class Rows(NamedTuple):
@@ -39,16 +41,16 @@ class Tally(NamedTuple):
 
     width: int = 0
     columns: pd.Index | None = None
-    count: int = 0  # of rows with a positive weight
+    height: int = 0  # rows of positive weight
     weight: float = 0.0
     summary: _Summary | None = None
     waiting: tuple[Rows, ...] = ()
-    waiting_count: int = 0
+    waiting_height: int = 0
 
     @property
     def n_obs(self) -> int:
         """Count the rows, each as often as its weight says."""
-        return max(self.count, math.ceil(self.weight - 1e-9))
+        return max(self.height, math.ceil(self.weight - 1e-9))
 
     @property
     def header(self) -> Table:
@@ -74,27 +76,30 @@ class Tally(NamedTuple):
         n, p = table.shape
         if not n:
             return self
-        count = n if weights is None else int(np.count_nonzero(weights))
-        with np.errstate(over="ignore"):
-            weight = n if weights is None else float(weights.sum())
-        tally = self._counted(p, table.columns, count, weight)
+        if not self.width:
+            require_room(p)
+        if weights is not None and weights.min() < _LIGHTEST:
+            _require_finite(table, cure)
+            counted = weights >= _LIGHTEST
+            table, weights = table.take_rows(counted), weights[counted]
+            n = len(weights)
+        # Clipping keeps the sum finite, and still too heavy to pass.
+        weight = n if weights is None else float(np.minimum(weights, 2 * _HEAVIEST).sum())
+        tally = self._counted(p, table.columns, n, weight)
+        if n < _worth_absorbing(p):
+            _require_finite(table, cure)
+            return tally._queued(Rows(_copy(table), weights), threads) if n else tally
         try:
-            if count >= _worth_absorbing(p):
-                summary = core.absorb(self.summary, table.cells, weights, threads)
-                return tally._replace(summary=summary)
-            core.require_finite(table.cells)
+            return tally._replace(summary=core.absorb(self.summary, table.cells, weights, threads))
         except CoreError as fault:
             raise explain(fault, table, cure) from None
-        if weights is not None and count < n:
-            table, weights = table.take_rows(weights > 0), weights[weights > 0]
-        return tally._queued(Rows(_copy(table), weights), threads) if count else tally
 
     def merged(self, other: Tally, threads: int) -> Tally:
         """Add another tally's rows."""
         if not self.width or not other.width:
             return self if self.width else other
         other = other._in_order_of(self)
-        tally = self._counted(other.width, other.columns, other.count, other.weight)
+        tally = self._counted(other.width, other.columns, other.height, other.weight)
         if self.summary and other.summary:
             tally = tally._replace(summary=core.merge(self.summary, other.summary, threads))
         elif other.summary:
@@ -108,22 +113,21 @@ class Tally(NamedTuple):
         values, weights = _stacked(self.waiting)
         cells = values if isinstance(values, np.ndarray) else csr_cells(values)
         summary = core.absorb(self.summary, cells, weights, threads)
-        return self._replace(summary=summary, waiting=(), waiting_count=0)
+        return self._replace(summary=summary, waiting=(), waiting_height=0)
 
     def _counted(self, width: int, columns: pd.Index | None, count: int, weight: float) -> Tally:
-        if not self.width:
-            require_room(width)
-        if self.weight + weight > 1e300:
-            raise ValueError("The weights must add up to less than 1e300.")
+        total = self.weight + weight
+        if total > _HEAVIEST:
+            raise ValueError(f"The weights must add up to less than {_HEAVIEST:g}.")
         columns = columns if self.columns is None else self.columns
-        return Tally(width, columns, self.count + count, self.weight + weight, *self[4:])
+        return Tally(width, columns, self.height + count, total, *self[4:])
 
     def _queued(self, rows: Rows, threads: int) -> Tally:
         # Stacked with float64, float32 would lose the mark of its coarser rounding.
         alike = not self.waiting or _kind(self.waiting[0]) == _kind(rows)
         tally = self if alike else self.settled(threads)
-        count = tally.waiting_count + rows.values.shape[0]
-        tally = tally._replace(waiting=(*tally.waiting, rows), waiting_count=count)
+        count = tally.waiting_height + rows.values.shape[0]
+        tally = tally._replace(waiting=(*tally.waiting, rows), waiting_height=count)
         return tally if count < _worth_absorbing(self.width) else tally.settled(threads)
 
     def _in_order_of(self, first: Tally) -> Tally:
@@ -159,7 +163,15 @@ def require_room(width: int) -> None:
 
 
 def _worth_absorbing(width: int) -> int:
-    return max(4 * width, 256)
+    """Give a number of rows: four times the width, or less where that would pass 256 MB."""
+    return max(256, width, min(4 * width, 2**25 // width))
+
+
+def _require_finite(table: Table, cure: str) -> None:
+    try:
+        core.require_finite(table.cells)
+    except CoreError as fault:
+        raise explain(fault, table, cure) from None
 
 
 def _kind(rows: Rows) -> tuple[type, int]:

@@ -31,7 +31,7 @@ const Lapack* load_lapack() {
     // The import may have let another thread get here first.
     if (state == unknown && !found.empty()) {
       take("dsytrd", lapack.dsytrd), take("dstedc", lapack.dstedc);
-      take("dormtr", lapack.dormtr), take("dgesdd", lapack.dgesdd);
+      take("dgesdd", lapack.dgesdd);
     }
     state = found.empty() ? missing : loaded;
   }

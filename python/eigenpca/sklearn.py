@@ -12,9 +12,8 @@ from eigenpca._estimator.base import Stream, Transformer, read
 from eigenpca._estimator.fitting import as_request, fitted_attributes
 from eigenpca._estimator.transforming import CURE, Projection, as_gaussian, rows_from
 from eigenpca._inputs.arguments import flag, one_of
-from eigenpca._model.faults import explain
+from eigenpca._model.faults import require_finite
 from eigenpca._model.fit import fit_table
-from eigenpca._native import CoreError, core
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -130,10 +129,7 @@ class PCA(Transformer):
     def score_samples(self, X: Any) -> NDArray[Any]:
         """Give each row's log-likelihood under probabilistic PCA."""
         table = self._read_new(X, len(self.mean_))
-        try:
-            core.require_finite(table.cells)
-        except CoreError as fault:
-            raise explain(fault, table, CURE) from None
+        require_finite(table, CURE)
         return as_gaussian(self).log_density(table).astype(self.components_.dtype, copy=False)
 
     def score(self, X: Any, y: object = None) -> float:

@@ -8,9 +8,7 @@
 namespace eigenpca::costs {
 
 // Sizes from which LAPACK is faster than our own code.
-constexpr Index kLapackReduction = 900;   // to tridiagonal form
-constexpr Index kLapackAllVectors = 900;  // most eigenvectors of a tridiagonal matrix
-constexpr Index kLapackReflectors = 900;  // turning those into eigenvectors of the original
+constexpr Index kLapackReduction = 2400;  // to tridiagonal form
 constexpr Index kLapackClusters = 64;     // eigenvectors of repeated eigenvalues
 constexpr Index kLapackSvd = 100;
 

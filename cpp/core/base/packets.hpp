@@ -63,6 +63,27 @@ EIGEN_ALWAYS_INLINE Packet<Scalar> load_first(const Scalar* from, Index count) {
 #endif
 }
 
+// Adds a packet of sums to their float64 totals, or overwrites those.
+template <class Scalar>
+EIGEN_ALWAYS_INLINE void deposit(double* to, const Packet<Scalar>& sums, bool overwrite) {
+  constexpr int kParts = kLanes<Scalar> / kLanes<double>;
+  Eigen::Array<Scalar, kLanes<Scalar>, 1> lanes;
+  store(lanes.data(), sums);
+  const Eigen::Array<double, kLanes<Scalar>, 1> wide = lanes.template cast<double>();
+  for (int part = 0; part < kParts; ++part, to += kLanes<double>) {
+    const auto value = load(wide.data() + part * kLanes<double>);
+    store(to, overwrite ? value : simd::padd(value, load(to)));
+  }
+}
+
+// A dot product that runs on to the end of the last packet.
+EIGEN_ALWAYS_INLINE double padded_dot(const double* a, const double* b, Index count) {
+  auto sum = broadcast(0.0);
+  for (Index j = 0; j < count; j += kLanes<double>)
+    sum = simd::pmadd(load(a + j), load(b + j), sum);
+  return simd::predux(sum);
+}
+
 // Lane i of the result is the sum of packet i.
 template <class Scalar>
 EIGEN_ALWAYS_INLINE Packet<Scalar> sum_each(Square<Scalar>& packets) {

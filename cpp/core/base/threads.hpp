@@ -35,10 +35,11 @@ class InterruptScope {
 // waking a thread for, yet short enough for Ctrl-C to feel prompt.
 class Runs {
  public:
-  Runs(Index size, Index step, double work) : size_(size) {
-    const double wanted = std::max(std::clamp(work / 2.5e6, 1.0, 64.0), work / 2e9);
-    length_ = wanted < 2 ? size : round_up(ceil_div(size, static_cast<Index>(wanted)), step);
-    count_ = wanted < 2 ? 1 : ceil_div(size, length_);
+  Runs(Index size, Index step, double work) : size_(size), length_(size) {
+    if (work < 5e6) return;
+    const double wanted = std::max(std::min(work / 2.5e6, 64.0), work / 2e9);
+    length_ = round_up(ceil_div(size, static_cast<Index>(wanted)), step);
+    count_ = ceil_div(size, length_);
   }
 
   Index count() const { return count_; }
@@ -46,7 +47,7 @@ class Runs {
   Index end(Index run) const { return std::min(size_, (run + 1) * length_); }
 
  private:
-  Index size_, length_, count_;
+  Index size_, length_, count_ = 1;
 };
 
 // Moving one number through memory takes about as long as this many flops.

@@ -22,15 +22,17 @@ void fill_coefficients(const ColumnMap& map, Buffer<Scalar>& buffer) {
 
 // Lines are read a square of packets at a time. ByRows: lines are rows of the table, so columns
 // run along a packet. Turn: lines become columns of the block, so each square is transposed.
-template <class Scalar, bool ByRows, bool Turn, bool Mapped>
-void load_squares(const Standardized& z, Range lines, Range part, const Panels<Scalar> out) {
+template <class Scalar, bool ByRows, bool Turn, bool Mapped, bool Summed = false>
+void load_squares(const Standardized& z, Range lines, Range part, const Panels<Scalar> out,
+                  const Tally<Scalar> tally) {
   constexpr int kSide = kLanes<Scalar>;
   thread_local Buffer<Scalar> buffer;
   const Index length = part.size();
-  Scalar* const scratch = buffer.reserve(kSide * length);
+  const Index spacing = z.table.spacing<Scalar>();
+  const Scalar* const origin = spacing ? z.table.in_place<Scalar>(0) + part.begin : nullptr;
+  Scalar* const scratch = spacing ? nullptr : buffer.reserve(kSide * length);
   const Scalar* const coefficients = Mapped ? z.map->template coefficients<Scalar>() : nullptr;
   const Index stride = Mapped ? z.map->stride() : 0;
-  const Table table = z.table;
 
   Scalar* panel = out.data;
   Index within = 0;
@@ -40,10 +42,17 @@ void load_squares(const Standardized& z, Range lines, Range part, const Panels<S
 
   for (Index line = lines.begin; line < lines.end; line += kSide) {
     const Scalar* source[kSide];
-    for (int i = 0; i < kSide; ++i) {
-      // Past the last line, repeat it: those cells fall in the block's padding.
-      source[i] = i == 0 || line + i < lines.end ? table.read(line + i, part, scratch + i * length)
-                                                 : source[0];
+    // Past the last line, repeat one: those cells fall in the block's padding.
+    if (origin) {
+      for (int i = 0; i < kSide; ++i)
+        source[i] = origin + std::min(line + i, lines.end - 1) * spacing;
+    } else {
+      const Scalar* read[kSide];
+      for (int i = 0; i < kSide; ++i) {
+        const bool real = i == 0 || line + i < lines.end;
+        read[i] = real ? z.table.read(line + i, part, scratch + i * length) : read[0];
+      }
+      for (int i = 0; i < kSide; ++i) source[i] = read[i];
     }
     if (!Turn) panel = out.data, within = 0;
 
@@ -58,6 +67,15 @@ void load_squares(const Standardized& z, Range lines, Range part, const Panels<S
           const auto shifted = simd::pmadd(cells.packet[i], term(0), term(1));
           cells.packet[i] = simd::pmadd(shifted, term(2), term(3));
         }
+      }
+      if constexpr (Summed) {
+        auto sum = cells.packet[0], bits = sum;
+        for (int i = 1; i < kSide; ++i) {
+          sum = simd::padd(sum, cells.packet[i]), bits = simd::por(bits, cells.packet[i]);
+        }
+        const Index column = ByRows ? along : line;
+        store(tally.sums + column, simd::padd(sum, load(tally.sums + column)));
+        store(tally.bits + column, simd::por(bits, load(tally.bits + column)));
       }
       if (Turn && ByRows) simd::ptranspose(cells);
       Scalar* to = panel + within + (Turn ? along : line - lines.begin) * out.width;
@@ -130,12 +148,23 @@ void Standardized::load(Range rows, Range cols, const Panels<Scalar>& out) const
                                         : load_squares<Scalar, true, false, true>)
                                 : (turn ? load_squares<Scalar, false, true, true>
                                         : load_squares<Scalar, false, false, true>);
-  loader(*this, turn ? cols : rows, turn ? rows : cols, out);
+  loader(*this, turn ? cols : rows, turn ? rows : cols, out, {});
   if (root_weights) apply_weights(*this, rows, cols, out);
 }
 
 template void Standardized::load(Range, Range, const Panels<double>&) const;
 template void Standardized::load(Range, Range, const Panels<float>&) const;
+
+template <class Scalar>
+void Standardized::load_and_sum(Range rows, const Panels<Scalar>& out,
+                                const Tally<Scalar>& tally) const {
+  table.by_rows()
+      ? load_squares<Scalar, true, false, true, true>(*this, rows, {0, cols()}, out, tally)
+      : load_squares<Scalar, false, true, true, true>(*this, {0, cols()}, rows, out, tally);
+}
+
+template void Standardized::load_and_sum(Range, const Panels<double>&, const Tally<double>&) const;
+template void Standardized::load_and_sum(Range, const Panels<float>&, const Tally<float>&) const;
 
 void Standardized::read(Range rows, MatrixSpan out) const {
   constexpr Index kRows = 64, kCols = 256;

@@ -56,6 +56,13 @@ struct Panels {
   Scalar* panel(Index index) const { return data + index * size; }
 };
 
+// For each column of a block: its sum, and all its cells or-ed together, which tells whether any is
+// not zero. Both are padded to whole packets.
+template <class Scalar>
+struct Tally {
+  Scalar *sums, *bits;
+};
+
 struct Standardized {
   Table table;
   const ColumnMap* map = nullptr;        // null: the table as it is
@@ -85,6 +92,11 @@ struct Standardized {
 
   template <class Scalar>
   void load(Range rows, Range cols, const Panels<Scalar>& out) const;
+
+  // Loads whole rows and adds to a tally on the way. For a mapped, unweighted and unflipped Z, and
+  // a number of rows that fills whole packets.
+  template <class Scalar>
+  void load_and_sum(Range rows, const Panels<Scalar>& out, const Tally<Scalar>& tally) const;
 
   // Whole rows, for the routes that need them as an ordinary matrix.
   void read(Range rows, MatrixSpan out) const;

@@ -85,6 +85,22 @@ class Table {
     return line(index).read(part.begin, part.size(), scratch);
   }
 
+  // The start of a line, if it can be read in place.
+  template <class Scalar>
+  const Scalar* in_place(Index index) const {
+    if (sparse_ || !line(index).holds<Scalar>()) return nullptr;
+    return reinterpret_cast<const Scalar*>(line(index).data);
+  }
+
+  // The distance between lines, in cells, if all can be read in place and are evenly spaced; else
+  // 0.
+  template <class Scalar>
+  Index spacing() const {
+    const bool even =
+        first_.data && first_.holds<Scalar>() && line_stride_ % Index{sizeof(Scalar)} == 0;
+    return even ? line_stride_ / Index{sizeof(Scalar)} : 0;
+  }
+
   // Lists the cache lines that hold a block, and returns how many: at most `most`.
   Index addresses(Range rows, Range cols, const char** out, Index most) const;
 

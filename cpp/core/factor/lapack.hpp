@@ -16,8 +16,6 @@ struct Lapack {
                  double* work, In lwork, int* info);
   void (*dstedc)(Text compz, In n, double* d, double* e, double* z, In ldz, double* work, In lwork,
                  int* iwork, In liwork, int* info);
-  void (*dormtr)(Text side, Text uplo, Text trans, In m, In n, double* a, In lda, double* tau,
-                 double* c, In ldc, double* work, In lwork, int* info);
   void (*dgesdd)(Text jobz, In m, In n, double* a, In lda, double* s, double* u, In ldu, double* vt,
                  In ldvt, double* work, In lwork, int* iwork, int* info);
 };

@@ -6,19 +6,16 @@ namespace eigenpca {
 namespace {
 
 constexpr int kSide = kLanes<double>;
+constexpr Index kRowsPerPair = 256, kMostParts = 8;
 
-double dot(const double* a, const double* b, Index padded) {
-  auto sum = broadcast(0.0);
-  for (Index j = 0; j < padded; j += kSide) sum = simd::pmadd(load(a + j), load(b + j), sum);
-  return simd::predux(sum);
-}
-
-// One sweep over the leading `size` rows does both A -= v w' + w v' and y = A u. The squares on
-// the diagonal are kept whole, so no packet is ragged; the vectors are zero beyond `size`.
-void update_and_multiply(const Symmetric& a, Index size, const double* v, const double* w,
+// One sweep over some rows of the triangle does both A -= v w' + w v' and their part of y = A u.
+// The squares on the diagonal are kept whole, so no packet is ragged; the vectors are zero beyond
+// the active rows.
+void update_and_multiply(const Symmetric& a, Range range, const double* v, const double* w,
                          const double* u, double* y) {
   const Index stride = a.stride();
-  for (Index top = 0; top < size; top += kSide) {
+  std::fill_n(y, range.begin, 0.0);
+  for (Index top = range.begin; top < range.end; top += kSide) {
     double* const rows = a.row(top);
     Square<double> dots;
     Packet<double> own_v[kSide], own_w[kSide], own_u[kSide];
@@ -45,36 +42,30 @@ void update_and_multiply(const Symmetric& a, Index size, const double* v, const 
   }
 }
 
-// Each sweep finishes one reflection and takes the dot products for the next.
-template <int Packets>
-void reflect_strip(const Symmetric& a, const Vector& tau, double* strip) {
-  Packet<double> pending[Packets], dots[Packets];
-  for (auto& packet : pending) packet = broadcast(0.0);
-  const Index n = a.size();
-  for (Index r = 1; r <= n; ++r) {
-    const double *before = a.row(r - 1), *u = a.row(std::min(r, n - 1));
-    double* row = strip;
-    for (auto& packet : dots) packet = broadcast(0.0);
-    for (Index i = 0; i < r - 1; ++i, row += Packets * kSide) {
-      const auto old_entry = broadcast(before[i]), new_entry = broadcast(u[i]);
-      for (int j = 0; j < Packets; ++j) {
-        const auto fresh = simd::pnmadd(old_entry, pending[j], load(row + j * kSide));
-        store(row + j * kSide, fresh);
-        dots[j] = simd::pmadd(new_entry, fresh, dots[j]);
-      }
-    }
-    // The last entry of every u is 1.
-    for (int j = 0; j < Packets; ++j) {
-      pending[j] = simd::pmul(simd::padd(dots[j], load(row + j * kSide)), broadcast(tau[r - 1]));
-    }
+// The same for the leading `size` rows, in parts of equal area. `spare` has room for their sums.
+void sweep_in_parts(const Symmetric& a, Index size, const double* v, const double* w,
+                    const double* u, double* y, double* spare, int threads) {
+  const Index parts = std::min(kMostParts, size / kRowsPerPair * 2);
+  if (parts == 0) return update_and_multiply(a, {0, size}, v, w, u, y);
+  const auto bound = [&](Index part) {
+    return round_up(static_cast<Index>(size * std::sqrt(1.0 * part / parts)), kSide);
+  };
+  parallel_for(parts, threads, [&](Index part) {
+    double* sums = part + 1 == parts ? y : spare + part * a.stride();
+    update_and_multiply(a, {bound(part), bound(part + 1)}, v, w, u, sums);
+  });
+  for (Index part = 0; part + 1 < parts; ++part) {
+    const Index length = bound(part + 1);
+    Eigen::Map<Vector>(y, length) += Eigen::Map<Vector>(spare + part * a.stride(), length);
   }
 }
 
 }  // namespace
 
-void reduce(const Symmetric& a, Tridiagonal& t, Vector& tau, Buffer<double>& scratch) {
+void reduce(const Symmetric& a, Tridiagonal& t, Vector& tau, Buffer<double>& scratch, int threads) {
   const Index n = a.size(), padded = round_up(n, kSide);
-  double* v = scratch.reserve(4 * padded);
+  double* v = scratch.reserve(4 * padded + kMostParts * a.stride());
+  if (threads == 0 && n >= kRowsPerPair) threads = default_threads();
   std::fill_n(v, 4 * padded, 0.0);
   double *w = v + padded, *u = w + padded, *y = u + padded;
   for (Index i = 0; i < n; ++i) {
@@ -98,7 +89,7 @@ void reduce(const Symmetric& a, Tridiagonal& t, Vector& tau, Buffer<double>& scr
                                       simd::pnmadd(broadcast(v_r), load(w + j), load(row + j)));
       store(u + j, simd::pand(fresh, below(r - 1, j)));
     }
-    const double tail = dot(u, u, span);
+    const double tail = padded_dot(u, u, span);
     const bool needed = tail > 1e-280;
     const double length = needed ? -std::copysign(std::sqrt(end * end + tail), end) : end;
     const double weight = needed ? (length - end) / length : 0;
@@ -112,35 +103,15 @@ void reduce(const Symmetric& a, Tridiagonal& t, Vector& tau, Buffer<double>& scr
       store(w + j, simd::pand(load(w + j), below(r, j)));
     }
 
-    update_and_multiply(a, r, v, w, u, y);
+    sweep_in_parts(a, r, v, w, u, y, y + padded, threads);
     // H A H = A - u w' - w u', for w = tau y - (tau^2 u'y / 2) u.
-    const auto along = broadcast(weight * weight * dot(u, y, span) / 2);
+    const auto along = broadcast(weight * weight * padded_dot(u, y, span) / 2);
     for (Index j = 0; j < span; j += kSide) {
       store(w + j, simd::pnmadd(along, load(u + j), simd::pmul(broadcast(weight), load(y + j))));
     }
     std::swap(u, v);
     if (r % 64 == 0) poll_interrupt();
   }
-}
-
-void apply_reflectors(const Symmetric& a, const Vector& tau, const MatrixView& vectors,
-                      MatrixSpan out, int threads) {
-  constexpr Index kStrip = 4 * kSide;
-  const Index n = a.size(), k = out.cols();
-  for_runs(Runs(k, kStrip, 4.0 * n * n * k), threads, [&](Index begin, Index end) {
-    thread_local Buffer<double> buffer;
-    for (Index left = begin; left < end; left += kStrip) {
-      const Index count = std::min(kStrip, end - left);
-      with_count<4>(ceil_div(count, kSide), [&](auto packets) {
-        constexpr int kWidth = decltype(packets)::value * kSide;
-        using Strip = Eigen::Matrix<double, Eigen::Dynamic, kWidth, Eigen::RowMajor>;
-        Eigen::Map<Strip> strip(buffer.reserve(n * kWidth), n, kWidth);
-        strip = vectors.middleCols<kWidth>(left);
-        reflect_strip<kWidth / kSide>(a, tau, strip.data());
-        out.middleCols(left, count) = strip.leftCols(count);
-      });
-    }
-  });
 }
 
 }  // namespace eigenpca

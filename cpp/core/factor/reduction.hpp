@@ -12,10 +12,10 @@ struct Tridiagonal {
 };
 
 // 4/3 n^3 flops.
-void reduce(const Symmetric& a, Tridiagonal& t, Vector& tau, Buffer<double>& scratch);
+void reduce(const Symmetric& a, Tridiagonal& t, Vector& tau, Buffer<double>& scratch, int threads);
 
 // out = Q * vectors, whose rows are padded to whole packets. 2 n^2 k flops.
 void apply_reflectors(const Symmetric& a, const Vector& tau, const MatrixView& vectors,
-                      MatrixSpan out, int threads);
+                      MatrixSpan out, Buffer<double>& scratch, int threads);
 
 }  // namespace eigenpca

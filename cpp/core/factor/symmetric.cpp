@@ -4,11 +4,12 @@
 
 #include "core/base/costs.hpp"
 #include "core/factor/lapack.hpp"
+#include "core/factor/triangular.hpp"
 #include "core/factor/tridiagonal.hpp"
 
 namespace eigenpca {
 
-const Vector& SymmetricEigen::values(const Symmetric& a, Index expected, int threads) {
+const Vector& SymmetricEigen::values(const Symmetric& a, int threads) {
   const Index n = a.size();
   a_ = &a, threads_ = threads, solved_in_full_ = false;
   tridiagonal_.diagonal.resize(n);
@@ -21,16 +22,15 @@ const Vector& SymmetricEigen::values(const Symmetric& a, Index expected, int thr
         lapack->dsytrd("U", &size, a.row(0), &stride, tridiagonal_.diagonal.data(),
                        tridiagonal_.below.data(), tau_.data(), work, length, info);
       })) {
-    reduce(a, tridiagonal_, tau_, scratch_);
+    reduce(a, tridiagonal_, tau_, scratch_, threads);
   }
-  const bool many = n >= costs::kLapackAllVectors && 2 * expected > n;
-  if (many || !tridiagonal_values(tridiagonal_, values_, scratch_)) solve_tridiagonal_in_full();
+  if (!tridiagonal_values(tridiagonal_, values_, scratch_)) solve_tridiagonal_in_full();
   return values_;
 }
 
 void SymmetricEigen::vectors(MatrixSpan out) {
   if (!solved_in_full_ && !twisted_vectors(out.cols())) solve_tridiagonal_in_full();
-  if (!reflect_with_lapack(out)) apply_reflectors(*a_, tau_, inner_, out, threads_);
+  apply_reflectors(*a_, tau_, inner_, out, scratch_, threads_);
 }
 
 bool SymmetricEigen::twisted_vectors(Index count) {
@@ -42,12 +42,16 @@ bool SymmetricEigen::twisted_vectors(Index count) {
     if (gap <= 1e-9 * norm) return false;
     if (gap <= 1e-3 * norm) close = i;
   }
-  if (!tridiagonal_vectors(tridiagonal_, values_, count, inner_, scratch_)) return false;
+  // With many crowded vectors, it is cheaper to avoid their overlaps than to remove them.
+  const bool many = count - close > 32;
+  if (!tridiagonal_vectors(tridiagonal_, values_, count, many ? 2 : 1, inner_, scratch_))
+    return false;
   if (close == count) return true;
 
   // One Newton-Schulz step, V (3I - V'V) / 2, squares what is left of the overlaps.
   auto crowded = inner_.middleCols(close, count - close);
   const Standardized vectors = Standardized::plain(crowded, threads_);
+  if (many && orthonormality_error(vectors) <= 2e-11) return true;
   cross_product(vectors, overlaps_);
   const Index size = crowded.cols();
   Eigen::Map<Matrix> step(scratch_.reserve(size * size), size, size);
@@ -91,24 +95,6 @@ void SymmetricEigen::solve_tridiagonal_in_full() {
                                 tridiagonal_.below.head(n - 1).matrix() * unit);
   if (solver.info() != Eigen::Success) throw std::runtime_error("the eigensolver did not converge");
   keep(solver.eigenvalues().array() / unit, solver.eigenvectors());
-}
-
-bool SymmetricEigen::reflect_with_lapack(MatrixSpan out) {
-  const Index n = a_->size();
-  const bool large = n >= costs::kLapackReflectors && out.cols() >= 128;
-  const Lapack* lapack = large ? lapack_for(n, n) : nullptr;
-  if (!lapack) return false;
-  // Read by columns, `out` is transposed: so multiply it by Q' from the right.
-  out = inner_.leftCols(out.cols());
-  const int size = static_cast<int>(n), count = static_cast<int>(out.cols());
-  const int stride = static_cast<int>(a_->stride()),
-            out_stride = static_cast<int>(out.outerStride());
-  return with_workspace([&](double* work, const int* length, int* info) {
-    lapack->dormtr("R", "U", "T", &count, &size, a_->row(0), &stride, tau_.data(), out.data(),
-                   &out_stride, work, length, info);
-    // Its answer to the query leaves out the room that its blocked code needs.
-    if (*length < 0) work[0] = 64.0 * (count + 65);
-  });
 }
 
 }  // namespace eigenpca

@@ -1,5 +1,5 @@
 // The symmetric eigenproblem: reduce to tridiagonal form, find every eigenvalue, then only the
-// eigenvectors that turn out to be wanted. Each stage goes to LAPACK above its measured crossover.
+// eigenvectors that turn out to be wanted. LAPACK takes over above measured crossovers.
 #pragma once
 
 #include "core/factor/reduction.hpp"
@@ -10,8 +10,8 @@ namespace eigenpca {
 class SymmetricEigen {
  public:
   // Every eigenvalue, largest first. Overwrites `a`, which must be of moderate scale and outlive
-  // the calls to vectors(). `expected` is about how many of those will be asked for.
-  const Vector& values(const Symmetric& a, Index expected, int threads);
+  // the calls to vectors().
+  const Vector& values(const Symmetric& a, int threads);
 
   // The leading out.cols() eigenvectors, as columns.
   void vectors(MatrixSpan out);
@@ -19,7 +19,6 @@ class SymmetricEigen {
  private:
   bool twisted_vectors(Index count);
   void solve_tridiagonal_in_full();
-  bool reflect_with_lapack(MatrixSpan out);
 
   const Symmetric* a_ = nullptr;
   int threads_ = 1;

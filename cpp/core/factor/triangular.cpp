@@ -86,6 +86,13 @@ Matrix qr_factor(const Standardized& z) {
   return total;
 }
 
+double orthonormality_error(const Standardized& vectors) {
+  Matrix probe(vectors.cols(), 1);
+  Noise(vectors.cols()).fill(probe);
+  probe = probe.array().sign();
+  return (multiply(vectors.transposed(), multiply(vectors, probe)) - probe).cwiseAbs().maxCoeff();
+}
+
 Orthonormalized orthonormalize(const Standardized& basis, MatrixSpan block) {
   const Index n = block.rows(), k = block.cols();
   Orthonormalized result{Matrix::Zero(basis.cols(), k), Matrix::Identity(k, k)};

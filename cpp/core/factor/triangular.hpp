@@ -24,6 +24,9 @@ Matrix qr_factor(const MatrixView& rows);
 // The same for Z, block by block. 2 n p^2 flops.
 Matrix qr_factor(const Standardized& z);
 
+// About the largest entry of V'V - I, or more, from one product with a vector of random signs.
+double orthonormality_error(const Standardized& vectors);
+
 // Makes the columns of `block` orthonormal, in order, and orthogonal to those of `basis`. A column
 // with nothing left of it becomes a new direction. The old block is basis * along + block * within.
 struct Orthonormalized {

@@ -6,23 +6,29 @@ namespace eigenpca {
 namespace {
 
 // One QL sweep from `last` up to `first`, on the diagonal and the squares of the entries below it.
+// Each rotation is written in the trailing minors of T - shift I and the running norm of those,
+// whose recurrences have no division to wait for:  cos^2 = minor^2 / next norm.
 void sweep(double* diagonal, double* squares, Index first, Index last) {
   const double half_gap = (diagonal[first + 1] - diagonal[first]) / 2;
   const double root = std::copysign(std::sqrt(half_gap * half_gap + squares[first]), half_gap);
-  const double shift = diagonal[first] - squares[first] / (half_gap + root);
-  double cosine2 = 1, sine2 = 0, gamma = diagonal[last] - shift, pivot = gamma * gamma;
+  const double shift = diagonal[first] + half_gap - root;
+  double minor = diagonal[last] - shift, previous = 1, norm = 1, inverse = 1;
+  double gamma = minor, sine2 = 0;
   for (Index i = last - 1; i >= first; --i) {
-    const double coupling = squares[i], sum = pivot + coupling, inverse = 1 / sum;
-    const double numerator = pivot * (diagonal[i] - shift) - coupling * gamma;
-    const double next_pivot =
-        pivot > 1e-200 ? numerator * numerator / (sum * pivot) : cosine2 * coupling;
-    const double next_gamma = numerator * inverse;
-    squares[i + 1] = sine2 * sum;
+    const double carried = squares[i] * norm, next_norm = minor * minor + carried;
+    const double next_minor = (diagonal[i] - shift) * minor - squares[i] * previous;
+    squares[i + 1] = sine2 * (next_norm * inverse);
+    inverse = 1 / next_norm;
+    const double next_gamma = minor * next_minor * inverse;
     diagonal[i + 1] = gamma + (diagonal[i] - next_gamma);
-    cosine2 = pivot * inverse, sine2 = coupling * inverse;
-    gamma = next_gamma, pivot = next_pivot;
+    gamma = next_gamma, sine2 = carried * inverse;
+    previous = minor, minor = next_minor, norm = next_norm;
+    if (norm < 1e-150 || norm > 1e150) {
+      const double factor = norm < 1 ? 0x1p250 : 0x1p-250;
+      previous *= factor, minor *= factor, norm *= factor * factor, inverse /= factor * factor;
+    }
   }
-  squares[first] = sine2 * pivot;
+  squares[first] = sine2 * (minor * minor * inverse);
   diagonal[first] = shift + gamma;
 }
 
@@ -41,6 +47,11 @@ bool tridiagonal_values(const Tridiagonal& t, Vector& values, Buffer<double>& sc
     while (last < n - 1 && squares[last] > negligible) ++last;
     if (last == first) {
       ++first;
+    } else if (last == first + 1) {
+      const double middle = (values[first] + values[last]) / 2;
+      const double radius = std::sqrt(square(values[first] - middle) + squares[first]);
+      values[first] = middle + radius, values[last] = middle - radius;
+      first += 2;
     } else if (sweeps_left-- > 0) {
       sweep(values.data(), squares.data(), first, last);
     } else {
@@ -53,8 +64,8 @@ bool tridiagonal_values(const Tridiagonal& t, Vector& values, Buffer<double>& sc
   return true;
 }
 
-bool tridiagonal_vectors(const Tridiagonal& t, const Vector& values, Index count, Matrix& out,
-                         Buffer<double>& scratch) {
+bool tridiagonal_vectors(const Tridiagonal& t, const Vector& values, Index count, int rounds,
+                         Matrix& out, Buffer<double>& scratch) {
   using namespace simd;
   constexpr int kWidth = kLanes<double>;
   const Index n = t.diagonal.size();
@@ -67,9 +78,10 @@ bool tridiagonal_vectors(const Tridiagonal& t, const Vector& values, Index count
                 *const up = at(down, n);
   out.resize(n, round_up(count, kWidth));
 
-  for (Index first = 0; first < count; first += kWidth) {
-    const Index lanes = std::min<Index>(kWidth, count - first);
-    const auto lambda = load_first(values.data() + first, lanes);
+  auto lambda = zero;
+  for (Index round = 0; round < rounds * ceil_div(count, kWidth); ++round) {
+    const Index first = round / rounds * kWidth, lanes = std::min<Index>(kWidth, count - first);
+    if (round % rounds == 0) lambda = load_first(values.data() + first, lanes);
     const auto shifted = [&](Index i) { return psub(broadcast(t.diagonal[i]), lambda); };
     const auto eliminate = [&](Packet<double>& pivot, double coupling, Index next) INLINE_LAMBDA {
       const auto ratio =
@@ -88,8 +100,8 @@ bool tridiagonal_vectors(const Tridiagonal& t, const Vector& values, Index count
     // The two halves meet at the twist, where their mismatch (the residual) is least.
     auto residual = broadcast(std::numeric_limits<double>::infinity()), twist = zero;
     for (Index i = 0; i < n; ++i) {
-      const auto gap = pabs(psub(padd(load(at(down_pivot, i)), load(at(up_pivot, i))), shifted(i)));
-      const auto better = pcmp_lt(gap, residual);
+      const auto gap = psub(padd(load(at(down_pivot, i)), load(at(up_pivot, i))), shifted(i));
+      const auto better = pcmp_lt(pabs(gap), pabs(residual));
       residual = pselect(better, gap, residual);
       twist = pselect(better, broadcast(static_cast<double>(i)), twist);
     }
@@ -107,9 +119,13 @@ bool tridiagonal_vectors(const Tridiagonal& t, const Vector& values, Index count
     for (Index i = 0; i < n; ++i) {
       squares = padd(squares, padd(extend(rising, down, n - 1 - i), extend(falling, up, i)));
     }
+    if ((round + 1) % rounds != 0) {
+      lambda = padd(lambda, pdiv(residual, squares));  // the Rayleigh quotient
+      continue;
+    }
     const auto inverse_length = pdiv(one, psqrt(squares));
     double errors[kWidth], lengths[kWidth];
-    store(errors, pmul(residual, inverse_length)), store(lengths, squares);
+    store(errors, pmul(pabs(residual), inverse_length)), store(lengths, squares);
     for (Index lane = 0; lane < lanes; ++lane) {
       if (!(errors[lane] <= 3e-14 * norm && lengths[lane] < 1e100)) return false;
     }

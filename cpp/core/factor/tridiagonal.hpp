@@ -10,8 +10,9 @@ namespace eigenpca {
 bool tridiagonal_values(const Tridiagonal& t, Vector& values, Buffer<double>& scratch);
 
 // The leading `count` vectors, by Fernando's twisted factorisation, one eigenvalue to a SIMD lane.
-// Two of them are orthogonal to about epsilon over their gap. Rows are padded to whole packets.
-bool tridiagonal_vectors(const Tridiagonal& t, const Vector& values, Index count, Matrix& out,
-                         Buffer<double>& scratch);
+// Two of them are orthogonal to about epsilon over their gap; a second round sharpens each
+// eigenvalue first, and with it that figure. Rows are padded to whole packets.
+bool tridiagonal_vectors(const Tridiagonal& t, const Vector& values, Index count, int rounds,
+                         Matrix& out, Buffer<double>& scratch);
 
 }  // namespace eigenpca

@@ -133,7 +133,7 @@ Axes symmetric_axes(const Table& s, SignRule rule, int threads) {
     }
   }
   SymmetricEigen eigen;
-  Axes axes{eigen.values(matrix, p, threads) / unit, {}};
+  Axes axes{eigen.values(matrix, threads) / unit, {}};
   allocate(axes.vectors, p, p);
   eigen.vectors(axes.vectors);
   Vector signs;

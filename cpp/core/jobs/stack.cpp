@@ -13,6 +13,14 @@ void fill_nan(const Output& array, Index offset, Index count) {
   if (array) array.visit([&](auto* cells) { std::fill_n(cells + offset, count, kNotANumber); });
 }
 
+// A small table is over before the hardware would notice that it is being read or written.
+void prefetch_start(const Table& table) {
+  constexpr Index kMost = 64;
+  const char* lines[kMost];
+  const Index count = table.addresses({0, table.rows()}, {0, table.cols()}, lines, kMost);
+  for (Index i = 0; i < count; ++i) simd::prefetch(lines[i]);
+}
+
 void add_null_axes(Model& model, Index rank) {
   const Index p = model.rotation.rows(), known = model.rotation.cols();
   model.sdev.conservativeResizeLike(Vector::Zero(rank));
@@ -80,22 +88,34 @@ void StackWriter::write(Index slot, Callback<> fit, const Table& scored, Index f
 void fit_tables(const std::function<Table(Index)>& tables,
                 const std::function<Index(Index)>& first_score, const Options& options,
                 const Stack& out) {
-  const double each =
-      fit_work(static_cast<double>(first_score(out.fits)) / out.fits, out.variables);
-  const bool large = each > kLargeFit || out.fits == 1;
-  Options own = options;
-  if (!large) own.threads = 1;
+  const auto work = [&](Index i) {
+    return fit_work(static_cast<double>(first_score(i + 1) - first_score(i)), out.variables);
+  };
+  const auto is_large = [&](Index i) { return out.fits == 1 || work(i) > kLargeFit; };
+  const auto fit = [&](StackWriter& writer, Index i, const Options& own) {
+    const Table table = tables(i);
+    writer.write(
+        i, [&] { writer.fitter.fit(table, own, writer.model); }, table, first_score(i),
+        own.threads);
+  };
+
+  // Small tables share out the threads; then each large one has them all.
+  double small_work = 0;
+  for (Index i = 0; i < out.fits; ++i) small_work += is_large(i) ? 0 : work(i);
+  Options serial = options;
+  serial.threads = 1;
   std::atomic<Index> first_fault = out.fits;
-  for_runs(Runs(out.fits, 1, each * out.fits), large ? 1 : options.threads,
-           [&](Index begin, Index end) {
-             StackWriter writer(out, first_fault);
-             for (Index i = begin; i < end; ++i) {
-               const Table table = tables(i);
-               writer.write(
-                   i, [&] { writer.fitter.fit(table, own, writer.model); }, table, first_score(i),
-                   own.threads);
-             }
-           });
+  for_runs(Runs(out.fits, 1, small_work), options.threads, [&](Index begin, Index end) {
+    StackWriter writer(out, first_fault);
+    for (Index i = begin; i < end; ++i) {
+      if (i + 1 < end) prefetch_start(tables(i + 1));
+      if (!is_large(i)) fit(writer, i, serial);
+    }
+  });
+  StackWriter writer(out, first_fault);
+  for (Index i = 0; i < out.fits; ++i) {
+    if (is_large(i)) fit(writer, i, options);
+  }
 }
 
 void project_stack(const Stack& stack, const double* divisors, const Table& rows, int threads) {

@@ -36,6 +36,7 @@ void Fitter::fit_factor(const Table& factor, Index rows, bool single, const Opti
 }
 
 void Fitter::standardize(bool with_scatter, bool single, const Options& options) {
+  largest_ = single ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
   scaling_.apply(moments, with_scatter, options.scale, options.column_weights,
                  moments.weight - options.ddof, single ? kSingleEpsilon : kEpsilon);
 }
@@ -56,9 +57,7 @@ void Fitter::solve(const Standardized& z, const Route& route, Index rows, const 
   model.rotation.swap(axes_.vectors);
   model.columns.swap(scaling_.columns);
   model.sdev = axes_.values * scaling_.unit;
-  if (z.table.single() && model.sdev[0] > std::numeric_limits<float>::max()) {
-    throw Fault(Fault::overflow);
-  }
+  if (model.sdev[0] > largest_) throw Fault(Fault::overflow);
   model.total_sdev = std::sqrt(problem.total()) * scaling_.unit;
   model.divisor = moments.weight - options.ddof;
 }

@@ -51,6 +51,7 @@ class Fitter {
   Solver solver_;
   Axes axes_;
   Vector signs_;
+  double largest_ = 0;  // that the result's type can hold
 };
 
 }  // namespace eigenpca

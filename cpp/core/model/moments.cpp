@@ -36,33 +36,49 @@ Vector require_finite(const Table& table) {
 }
 
 // About sqrt(n) rows, in short runs spread over the table: then not even a lone outlier among them
-// puts the shift far from the mean. Differences from the first row keep a constant column exact.
+// puts the shift far from the mean. Differences from one row keep a constant column exact.
 void Moments::shift_by_sample(const Standardized& z) {
   constexpr Index kRun = 8;
   const Table& table = z.table;
   const Index n = table.rows(), p = table.cols();
-  const Index runs = std::max<Index>(n > 4 * kRun ? 3 : 1, std::sqrt(n) / kRun);
+  const Index runs = std::max<Index>(n > 2 * kRun ? 2 : 1, std::sqrt(n) / kRun);
   const Index length = runs == 1 ? n : kRun, spacing = n / runs;
   line_.resize(std::max(p, 4 * kRun));
+  const double* roots = z.root_weights;
+  const Index anchor = roots ? std::max_element(roots, roots + n) - roots : 0;
+  const auto weight_of = [&](Index row) { return roots ? square(roots[row]) : 1; };
+  const auto for_sample = [&](const auto& use) {
+    for (Index run = 0; run < runs; ++run) use(Range{run * spacing, run * spacing + length});
+  };
+  double sampled = roots ? weight_of(anchor) : 0;
+  for_sample([&](Range rows) {
+    for (Index row = rows.begin; row < rows.end; ++row) sampled += weight_of(row);
+  });
+
   Vector& total = map.remainder;
   if (table.by_rows()) {
-    map.shift = Eigen::Map<const Vector>(table.read(0, {0, p}, line_.data()), p) * map.gain;
-    for (Index run = 0; run < runs; ++run) {
-      for (Index row = run * spacing; row < run * spacing + length; ++row) {
-        const double* cells = table.read(row, {0, p}, line_.data());
-        for (Index j = 0; j < p; ++j) total[j] += cells[j] * map.gain[j] - map.shift[j];
-      }
-    }
+    const auto gained = [&](Index row) {
+      return Eigen::Map<const Vector>(table.read(row, {0, p}, line_.data()), p) * map.gain;
+    };
+    map.shift = gained(anchor);
+    for_sample([&](Range rows) {
+      for (Index row = rows.begin; row < rows.end; ++row)
+        total += weight_of(row) * (gained(row) - map.shift);
+    });
   } else {
     for (Index j = 0; j < p; ++j) {
-      for (Index run = 0; run < runs; ++run) {
-        const double* cells = table.read(j, {run * spacing, run * spacing + length}, line_.data());
-        if (run == 0) map.shift[j] = cells[0] * map.gain[j];
-        total[j] += (Eigen::Map<const Vector>(cells, length) * map.gain[j] - map.shift[j]).sum();
-      }
+      const double gain = map.gain[j];
+      const double shift = map.shift[j] = *table.read(j, {anchor, anchor + 1}, line_.data()) * gain;
+      for_sample([&](Range rows) {
+        const double* cells = table.read(j, rows, line_.data());
+        double sum = 0;
+        for (Index i = 0; i < length; ++i)
+          sum += weight_of(rows.begin + i) * (cells[i] * gain - shift);
+        total[j] += sum;
+      });
     }
   }
-  map.shift += total * (1.0 / (runs * length));
+  map.shift += total * (1 / sampled);
   total.setZero();
 }
 

@@ -39,47 +39,23 @@ void add_tiles(const Panels<Scalar>& block, Index depth, Range down, Range acros
   }
 }
 
-template <class Scalar>
-void add_panel_sums(const Scalar* panel, Index depth, const double* root_weights, Range cols,
-                    ColumnSums& out) {
-  constexpr int kWidth = kLanes<Scalar>;
-  with_count<3>(ceil_div(cols.size(), kWidth), [&](auto count) {
-    constexpr int kPackets = count;
-    Packet<Scalar> sums[kPackets], bits[kPackets];
-    for (int j = 0; j < kPackets; ++j) sums[j] = bits[j] = broadcast(Scalar(0));
-    const Scalar* row = panel;
-    Index i = 0;
-    for (; !root_weights && i + 2 <= depth; i += 2, row += 2 * kPanelWidth<Scalar>) {
-      for (int j = 0; j < kPackets; ++j) {
-        const auto first = load(row + j * kWidth), second = load(row + (3 + j) * kWidth);
-        sums[j] = simd::padd(sums[j], simd::padd(first, second));
-        bits[j] = simd::por(bits[j], simd::por(first, second));
-      }
-    }
-    for (; i < depth; ++i, row += kPanelWidth<Scalar>) {
-      const auto weight = broadcast(static_cast<Scalar>(root_weights ? root_weights[i] : 1));
-      for (int j = 0; j < kPackets; ++j) {
-        sums[j] = simd::pmadd(load(row + j * kWidth), weight, sums[j]);
-        bits[j] = simd::por(bits[j], load(row + j * kWidth));
-      }
-    }
-    Scalar sum[kPackets * kWidth], any[kPackets * kWidth];
-    for (int j = 0; j < kPackets; ++j)
-      store(sum + j * kWidth, sums[j]), store(any + j * kWidth, bits[j]);
-    for (Index j = 0; j < std::min<Index>(cols.size(), kPackets * kWidth); ++j) {
-      out.sums[cols.begin + j] += sum[j];
-      out.nonzero[cols.begin + j] += any[j] != 0;
-    }
-  });
-}
-
+// Adds the column sums of a block's `panels`.
 template <class Scalar>
 void add_sums(const Standardized& z, const Panels<Scalar>& block, Range rows, Range panels,
               ColumnSums& out) {
-  const double* weights = z.root_weights ? z.root_weights + rows.begin : nullptr;
-  for (Index j = panels.begin; j < panels.end; ++j) {
-    const Range cols{j * block.width, std::min((j + 1) * block.width, z.cols())};
-    add_panel_sums(block.panel(j), rows.size(), weights, cols, out);
+  constexpr Index kWidth = kPanelWidth<Scalar>;
+  for (Index left = panels.begin * kWidth; left < std::min(panels.end * kWidth, z.cols());
+       left += kLanes<Scalar>) {
+    const Scalar* cells = block.panel(left / kWidth) + left % kWidth;
+    auto sum = broadcast(Scalar(0)), bits = sum;
+    for (Index i = rows.begin; i < rows.end; ++i, cells += kWidth) {
+      const auto weight = broadcast(static_cast<Scalar>(z.root_weights ? z.root_weights[i] : 1));
+      sum = simd::padd(sum, simd::pmul(load(cells), weight));
+      bits = simd::por(bits, load(cells));
+    }
+    Scalar sums[kLanes<Scalar>], any[kLanes<Scalar>];
+    store(sums, sum), store(any, bits);
+    out.add(left, std::min<Index>(kLanes<Scalar>, z.cols() - left), sums, any);
   }
 }
 
@@ -94,15 +70,23 @@ void cross_by_rows(const Standardized& z, Symmetric& out, ColumnSums* sums) {
   const auto run = [&](Index begin, Index end, Symmetric& cross, ColumnSums* totals) {
     thread_local Buffer<Scalar> buffer;
     const Index size = round_up(std::min(depth, n), kLanes<Scalar>) * kWidth;
-    const Panels<Scalar> block{buffer.reserve(panels.end * size), kWidth, size};
+    const Index padded = panels.end * kWidth;
+    const Panels<Scalar> block{buffer.reserve(panels.end * size + 2 * padded), kWidth, size};
+    const Tally<Scalar> tally{block.panel(panels.end), block.panel(panels.end) + padded};
     cross.set_zero(p);
     if (totals) totals->set_zero(p);
     for (Index first = begin; first < end; first += depth) {
       const Range rows{first, std::min(first + depth, end)};
-      z.load(rows, cols, block);
+      if (totals && !z.root_weights && rows.size() % kLanes<Scalar> == 0) {
+        std::fill_n(tally.sums, 2 * padded, Scalar(0));
+        z.load_and_sum(rows, block, tally);
+        totals->add(0, p, tally.sums, tally.bits);
+      } else {
+        z.load(rows, cols, block);
+        if (totals) add_sums(z, block, rows, panels, *totals);
+      }
       Lookahead ahead(z, {rows.end, std::min(rows.end + depth, end)}, cols, steps);
       add_tiles(block, rows.size(), panels, panels, cross, ahead);
-      if (totals) add_sums(z, block, rows, panels, *totals);
     }
   };
 

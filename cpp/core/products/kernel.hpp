@@ -1,4 +1,4 @@
-// The one inner loop behind every dense product:  C (+)= A B,  for a panel B of up to three
+// The inner loop behind the dense products:  C (+)= A B,  for a panel B of up to three
 // packets. A tile of C stays in registers over the whole depth, then joins a float64 total.
 // Each entry is one chain of multiply-adds, so its bits do not depend on the tile it falls in.
 #pragma once
@@ -44,18 +44,6 @@ struct Product {
   Index depth;
   bool overwrite;
 };
-
-template <class Scalar>
-EIGEN_ALWAYS_INLINE void deposit(double* to, const Packet<Scalar>& sums, bool overwrite) {
-  constexpr int kParts = kLanes<Scalar> / kLanes<double>;
-  Eigen::Array<Scalar, kLanes<Scalar>, 1> lanes;
-  store(lanes.data(), sums);
-  const Eigen::Array<double, kLanes<Scalar>, 1> wide = lanes.template cast<double>();
-  for (int part = 0; part < kParts; ++part, to += kLanes<double>) {
-    const auto value = load(wide.data() + part * kLanes<double>);
-    store(to, overwrite ? value : simd::padd(value, load(to)));
-  }
-}
 
 // Runs tiles of Rows x Packets from `row` while whole ones fit, and returns the row it reached.
 template <class Scalar, int Rows, int Packets>

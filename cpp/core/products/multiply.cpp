@@ -1,4 +1,4 @@
-// Z B, and the two products made of it. Blocks of Z are row-major, B is packed in panels.
+// Z B. Blocks of Z are row-major, B is packed in panels.
 #include "core/base/threads.hpp"
 #include "core/products/kernel.hpp"
 #include "core/products/products.hpp"
@@ -74,48 +74,6 @@ void multiply_dense(const Standardized& z, const Packed& b, bool squares,
   });
 }
 
-template <class Scalar>
-Matrix normal_dense(const Standardized& z, const MatrixView& v) {
-  constexpr Index kWidth = kPanelWidth<Scalar>;
-  const Index p = z.cols(), k = v.cols(), stride = round_up(k, kLanes<Scalar>);
-  const Index width = round_up(p + (p % 64 == 0), kLanes<Scalar>);
-  // Lines that run down the block need more rows to fill their cache lines.
-  const Index height = std::max<Index>(z.table.by_rows() != z.flipped ? 16 : 256 / sizeof(Scalar),
-                                       std::min<Index>(16384 / width, 128) / 16 * 16);
-  const Index steps = height * p * ceil_div(k, 4) * 5 / 24 + 1;
-  Packed packed;
-  packed.assign(v, z.single);
-
-  Matrix total;  // transposed, so that its rows run along those of the block
-  reduce_runs(
-      Runs(z.rows(), 4 * height, 4.0 * z.rows() * p * (k + 4)), z.threads, total,
-      [&](Index begin, Index end, Matrix& part) {
-        Buffer<Scalar> cells;
-        const Panels<Scalar> block{cells.reserve(height * width), width, 0};
-        Matrix sums(height, stride);
-        Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> scores;
-        part.setZero(k, width);
-        for (Index top = begin; top < end; top += height) {
-          const Range rows{top, std::min(top + height, end)};
-          z.load(rows, {0, p}, block);
-          Lookahead ahead(z, {rows.end, std::min(rows.end + height, end)}, {0, p}, steps);
-          for (Index left = 0; left < p; left += kSliceDepth) {
-            multiply_slice(block.data + left, width, rows.size(),
-                           {left, std::min(left + kSliceDepth, p)}, packed, sums.data(), stride,
-                           ahead);
-          }
-          scores = sums.topRows(rows.size()).cast<Scalar>();
-          for (Index j = 0; j < p; j += kWidth) {
-            multiply_panel<Scalar>({scores.data(), 1, stride, block.data + j, width,
-                                    part.data() + j, width, rows.size(), false},
-                                   k, std::min(kWidth, p - j), ahead);
-          }
-        }
-      },
-      [](Matrix& sum, const Matrix& part) { sum += part; });
-  return total.leftCols(p).transpose();
-}
-
 }  // namespace
 
 void Packed::assign(const MatrixView& matrix, bool single) {
@@ -182,11 +140,6 @@ void cross_product_of(const Standardized& z, const MatrixView& b, Symmetric& out
     if (top) out.add(part);
     poll_interrupt();
   }
-}
-
-Matrix normal_product(const Standardized& z, const MatrixView& v) {
-  if (z.sparse()) return sparse_normal_product(z, v);
-  return z.single ? normal_dense<float>(z, v) : normal_dense<double>(z, v);
 }
 
 }  // namespace eigenpca

@@ -60,6 +60,15 @@ struct ColumnSums {
   void add(const ColumnSums& other) {
     sums += other.sums, squares += other.squares, nonzero += other.nonzero;
   }
+
+  // Adds a Tally of `count` columns from `first`.
+  template <class Scalar>
+  void add(Index first, Index count, const Scalar* more, const Scalar* bits) {
+    for (Index j = 0; j < count; ++j) {
+      sums[first + j] += more[j];
+      nonzero[first + j] += bits[j] != 0;
+    }
+  }
 };
 
 // Both, for some rows.

@@ -42,11 +42,8 @@ void sum_along_rows(const Standardized& z, Range rows, Range cols, ColumnSums& o
       add(j, [](const double* at) { return load(at); });
     if (j < cols.size()) add(j, [&](const double* at) { return load_first(at, cols.size() - j); });
   }
-  for (Index j = 0; j < cols.size(); ++j) {
-    out.sums[cols.begin + j] += sums[j];
-    out.squares[cols.begin + j] += squares[j];
-    out.nonzero[cols.begin + j] += bits[j] != 0;
-  }
+  out.add(cols.begin, cols.size(), sums, bits);
+  out.squares.segment(cols.begin, cols.size()) += Eigen::Map<Vector>(squares, cols.size());
 }
 
 void sum_down_columns(const Standardized& z, Range rows, Range cols, ColumnSums& out) {

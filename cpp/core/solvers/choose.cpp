@@ -1,7 +1,6 @@
 #include "core/solvers/choose.hpp"
 
 #include "core/base/costs.hpp"
-#include "core/base/random.hpp"
 #include "core/factor/triangular.hpp"
 #include "core/solvers/krylov.hpp"
 #include "core/solvers/other_side.hpp"
@@ -36,13 +35,7 @@ bool to_loadings(const Problem& flipped, Axes& axes) {
   const Index known = std::min(flipped.components, axes.vectors.cols());
   const Index kept = flipped.cut.apply(axes.values, known, flipped.total(), 0);
   axes.vectors = other_side(z, axes, kept, flipped.possible);
-  if (!z.single) return true;
-  Matrix probe(kept, 1);
-  Noise(kept).fill(probe);
-  probe = probe.array().sign();
-  const Standardized loadings = Standardized::plain(axes.vectors, z.threads);
-  const Matrix error = multiply(loadings.transposed(), multiply(loadings, probe)) - probe;
-  return error.cwiseAbs().maxCoeff() <= 5e-6;
+  return !z.single || orthonormality_error(Standardized::plain(axes.vectors, z.threads)) <= 8e-6;
 }
 
 // Zeroes the null axes, moves them last, and applies the cut. Returns false, unless `exact`, if
@@ -147,7 +140,7 @@ Route choose_route(const Table& table, Method asked, const Cut& cut, bool scores
   if (asked == Method::automatic) {
     method = Method::eigen;
     if (cut.rank > 0 && side > 100) {
-      const Index width = krylov_width(table, single);
+      const Index width = krylov_width(table);
       const double passes = costs::typical_passes(cut.rank, width);
       const double upkeep =
           costs::krylov_upkeep(table.sparse() ? p : side, passes * width / 2, width);

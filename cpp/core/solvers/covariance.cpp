@@ -32,9 +32,7 @@ void CovarianceSolver::decompose(const Problem& problem, const Symmetric& cross,
       for (Index j = 0; j <= i; ++j) work_.row(i)[j] = cross.row(live_[i])[live_[j]];
     }
   }
-  const Cut& cut = problem.cut;
-  const Index expected = cut.rank > 0 ? cut.rank : cut.variance > 0 ? 1 : size;
-  const Vector& values = eigen_.values(work_, expected, problem.z.threads);
+  const Vector& values = eigen_.values(work_, problem.z.threads);
   const double rounding = 4 * (problem.z.single ? kSingleEpsilon / 8 : kEpsilon) * values[0];
   axes.values.head(size) = (values > rounding).select(values, 0).sqrt();
 }

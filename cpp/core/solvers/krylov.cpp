@@ -39,10 +39,11 @@ class Lanczos {
   // Finds every Ritz value, and the leading `count` vectors and their residuals.
   void analyse(Index count) {
     small_.assign(projected_.topLeftCorner(active_, active_));
-    values = eigen_.values(small_, count, z_.threads).max(0);
+    values = eigen_.values(small_, z_.threads).max(0);
     ritz_.resize(active_, count);
     eigen_.vectors(ritz_);
-    residuals = coupling_.lazyProduct(ritz_.bottomRows(width_)).colwise().norm();
+    residuals =
+        multiply(Standardized::plain(coupling_, 1), ritz_.bottomRows(width_)).colwise().norm();
   }
 
   // Shrinks the active basis to the Ritz vectors of the last analysis, and carries on from there.
@@ -121,15 +122,15 @@ double passes_left(const Vector& values, Index count, Index width, double shortf
 
 }  // namespace
 
-Index krylov_width(const Table& table, bool single) { return single || table.sparse() ? 8 : 4; }
+Index krylov_width(const Table& table) { return table.sparse() ? 8 : 4; }
 
 KrylovOutcome solve_krylov(const Problem& problem, double pass_cost, double budget, Axes& axes) {
   const Standardized& z = problem.z;
-  const Index rank = problem.cut.rank, width = krylov_width(z.table, z.single), length = z.cols();
+  const Index rank = problem.cut.rank, width = krylov_width(z.table), length = z.cols();
   const Index capacity = std::min(std::max(4 * rank, rank + 40 * width), length - width);
   if (capacity < rank + 4 * width) return KrylovOutcome::too_slow;
   require_memory(8.0 * length * (2 * capacity + 8 * width), "ask for fewer components with rank=");
-  const double tolerance = z.single ? 2e-5 : 2e-10, span = z.single ? kSingleSpan : kSpan;
+  const double tolerance = z.single ? 3e-5 : 6e-10, span = z.single ? kSingleSpan : kSpan;
 
   Lanczos lanczos(z, width, capacity);
   double spent = 0, unexamined = 0, threshold = 0;

@@ -10,7 +10,7 @@ namespace eigenpca {
 enum class KrylovOutcome { solved, needs_double, too_slow };
 
 // Vectors in a block: as many as one pass over the table can serve at little extra cost.
-Index krylov_width(const Table& table, bool single);
+Index krylov_width(const Table& table);
 
 // `pass_cost` and `budget` are in the units of costs.hpp: it gives up once finishing would cost
 // more than the budget.

@@ -44,7 +44,7 @@ struct UnitAxes {
     unit.assign(cross.view());
     unit.rescale(inverse_lengths);
     SymmetricEigen eigen;
-    values = eigen.values(unit, cross.size(), threads);
+    values = eigen.values(unit, threads);
     eigen.vectors(vectors);
   }
 

@@ -14,8 +14,8 @@ from eigenpca._inputs.arguments import number_in
 from eigenpca._inputs.labels import labelled, labelled_vector
 from eigenpca._inputs.matching import as_matched
 from eigenpca._model.cached import Frozen
-from eigenpca._model.faults import explain
-from eigenpca._model.projection import _is_flat, make_projector, require_center
+from eigenpca._model.faults import explain, require_finite
+from eigenpca._model.projection import is_flat, make_projector, require_center
 from eigenpca._model.result import as_result
 from eigenpca._model.state import CENTER, REMAINDER, SCALE
 from eigenpca._model.tables import require_scores
@@ -131,7 +131,7 @@ class Monitor(Frozen):
             t2, spe = _measure(self._projector, table.cells, 0)
         except CoreError as fault:
             raise explain(fault, table) from None
-        if _is_flat(rows):
+        if is_flat(rows):
             return self._one_verdict(t2, spe)
         return _verdicts(t2, spe, table.index, self.t2_limit, self.spe_limit)
 
@@ -151,17 +151,14 @@ class Monitor(Frozen):
         """
         model = self._model
         table = as_matched(rows, model.variables, len(model.rotation), "rows")
-        try:
-            core.require_finite(table.cells)
-        except CoreError as fault:
-            raise explain(fault, table) from None
+        require_finite(table)
         center, remainder, scale = model.statistics[[CENTER, REMAINDER, SCALE]]
         z = (table.to_numpy() - center - remainder) / scale
         axes = model.rotation[:, : self.rank].astype(float)
         scores = z @ axes
         parts = [np.square(scores / self._sdev @ axes.T), np.square(z - scores @ axes.T)]
         names = table.columns if model.variables is None else model.variables
-        if _is_flat(rows):
+        if is_flat(rows):
             names = None if table.index is None else names
             return Contributions(*(labelled_vector(part[0], names) for part in parts))
         return Contributions(*(labelled(part, table.index, names) for part in parts))

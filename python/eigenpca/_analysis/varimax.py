@@ -10,10 +10,9 @@ import numpy as np
 
 from eigenpca._inputs.arguments import flag, number_in
 from eigenpca._inputs.table import Table, as_table
-from eigenpca._model.faults import explain
+from eigenpca._model.faults import require_finite
 from eigenpca._model.loadings import Loadings
 from eigenpca._model.state import frozen
-from eigenpca._native import CoreError, core
 from eigenpca._printing.blocks import Block, Line, Matrix, Printed
 
 if TYPE_CHECKING:
@@ -119,10 +118,7 @@ def _read(x: Any) -> tuple[Table, Floats]:
     table = as_table(x.table if isinstance(x, Loadings) else x, vector="column")
     if not table.shape[0]:
         raise ValueError("x has 0 rows; at least 1 is needed.")
-    try:
-        core.require_finite(table.cells)
-    except CoreError as fault:
-        raise explain(fault, table) from None
+    require_finite(table)
     return table, table.to_numpy().astype(float)
 
 

@@ -32,6 +32,8 @@ def as_pandas(x: Any) -> Any:
         return _from_mapping({name: x[name] for name in names}) if names else None
     if is_pandas(x):
         return x
+    if is_pandas(getattr(x, "_meta", None)):  # A Dask frame, which NumPy would strip of its names.
+        return x.compute()
     if isinstance(x, Mapping) and not is_sparse(x):  # SciPy's DOK format is a dict.
         return _from_mapping(x)
     if _is_columnar(x):

@@ -21,7 +21,7 @@ def as_matched(
 ) -> Table:
     """Read new rows, in the order of a model's columns. 1-D input is one row."""
     named = None if columns is None else as_pandas(x)
-    if columns is None or named is None or (named.ndim == 1 and not _has_labels(x)):
+    if columns is None or named is None or (named.ndim == 1 and not has_labels(x)):
         table = as_table(x, argument, vector="row")
         if table.shape[1] != n_columns:
             raise ValueError(f"{argument} has {table.shape[1]} columns; expected {n_columns}.")
@@ -74,7 +74,7 @@ def _as_vector(
     return vector
 
 
-def _has_labels(values: Any) -> bool:
+def has_labels(values: Any) -> bool:
     """Tell labels that the user chose from the positions that `as_pandas` fills in."""
     if isinstance(values, Mapping):
         return any(is_pandas(part) for part in values.values()) or as_pandas(values).ndim == 1
@@ -83,7 +83,7 @@ def _has_labels(values: Any) -> bool:
 
 def _match(values: Any, labels: pd.Index | None, count: int, noun: str, argument: str) -> Any:
     named = as_pandas(values)
-    if labels is not None and _has_labels(values):
+    if labels is not None and has_labels(values):
         positions = _locate(labels, named.index, noun, argument)
         return named if positions is None else named.iloc[positions]
     if labels is None and isinstance(values, Mapping) and named.ndim == 1:

@@ -18,7 +18,7 @@ from eigenpca._model.options import as_threads
 from eigenpca._model.result import Result
 from eigenpca._model.state import CENTER, SCALE, freeze_all, frozen
 from eigenpca._model.summary import squared
-from eigenpca._model.tables import _counted, on_axes
+from eigenpca._model.tables import counted, on_axes
 from eigenpca._native import CoreError, core
 from eigenpca._printing.blocks import Line, Matrix
 
@@ -177,7 +177,7 @@ class Stack(Frozen):
         table = as_matched(newdata, layout.variables, fits.rotation.shape[1])
         if table.shape[0] != len(self):
             raise ValueError(
-                f"newdata has {_counted(table.shape[0], 'row')}; expected {len(self):,}, "
+                f"newdata has {counted(table.shape[0], 'row')}; expected {len(self):,}, "
                 f"one for each {layout.kind}."
             )
         arrays = (fits.statistics, fits.rotation, fits.sdev, fits.divisors)
@@ -204,8 +204,8 @@ class Stack(Frozen):
         count, p, rank = self.rotation.shape
         skipped = count - np.count_nonzero(self.ok)
         title = (
-            f"PCA of {_counted(count, self._models.layout.kind)}: {_counted(p, 'variable')}, "
-            f"{_counted(rank, 'component')}{f', {skipped:,} skipped' if skipped else ''}"
+            f"PCA of {counted(count, self._models.layout.kind)}: {counted(p, 'variable')}, "
+            f"{counted(rank, 'component')}{f', {skipped:,} skipped' if skipped else ''}"
         )
         corner = self.sdev[:_SHOWN, :_SHOWN]
         names = [f"PC{axis + 1}" for axis in range(corner.shape[1])]

@@ -2,7 +2,7 @@
 
 from eigenpca._inputs.faults import constant_error, nonfinite_error
 from eigenpca._inputs.table import Table
-from eigenpca._native import CoreError
+from eigenpca._native import CoreError, core
 
 FIT_CURE = 'For missing values, pass missing="drop" or missing="impute".'
 PLAIN_CURE = "Drop or fill those cells first."
@@ -26,6 +26,14 @@ def explain(fault: CoreError, table: Table, cure: str = PLAIN_CURE) -> ValueErro
         f"The values are too large: the result would overflow {table.dtype}. "
         "Express the table in smaller units."
     )
+
+
+def require_finite(table: Table, cure: str = PLAIN_CURE) -> None:
+    """Raise an error that names the first missing or infinite cell, if there is one."""
+    try:
+        core.require_finite(table.cells)
+    except CoreError as fault:
+        raise explain(fault, table, cure) from None
 
 
 def too_few_rows(count: int, least: int = 2) -> ValueError:

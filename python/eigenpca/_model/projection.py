@@ -50,7 +50,7 @@ def predict_rows(
         from eigenpca._model.incomplete import fill_rows
 
         table = fill_rows(model, table)
-    flat = _is_flat(newdata)
+    flat = is_flat(newdata)
     shape = model.sdev.shape if flat else (table.shape[0], len(model.sdev))
     target = None if out is None else _checked_out(out, shape, model, table)
     try:
@@ -82,8 +82,8 @@ def reconstruct_rows(model: Model, scores: Any, rank: int | None) -> Any:
     except CoreError as fault:
         raise explain(fault, table) from None
     if table.index is None or model.variables is None:
-        return rows[0] if _is_flat(scores) else rows
-    if _is_flat(scores):
+        return rows[0] if is_flat(scores) else rows
+    if is_flat(scores):
         return labelled_vector(rows[0], model.variables, table.index[0])
     return labelled(rows, table.index, model.variables)
 
@@ -101,7 +101,7 @@ def _as_scores(scores: Any, model: Model) -> Table:
     return table
 
 
-def _is_flat(rows: Any) -> bool:
+def is_flat(rows: Any) -> bool:
     if isinstance(rows, list | tuple):
         return len(rows) > 0 and np.ndim(rows[0]) == 0
     if isinstance(rows, dict):

@@ -8,9 +8,8 @@ import numpy as np
 
 from eigenpca._inputs.matching import match_rows
 from eigenpca._inputs.table import as_table
-from eigenpca._model.faults import explain
+from eigenpca._model.faults import require_finite
 from eigenpca._model.state import Labelled, frozen
-from eigenpca._native import CoreError, core
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -24,10 +23,7 @@ def agreeing_signs(model: Model, loadings: Any) -> NDArray[Any]:
     """Give -1 for each axis that points away from the same column of `loadings`, else 1."""
     matched = match_rows(loadings, model.variables, len(model.rotation), "reference")
     table = as_table(matched, "reference", vector="column")
-    try:
-        core.require_finite(table.cells)
-    except CoreError as fault:
-        raise explain(fault, table, "The reference must be complete.") from None
+    require_finite(table, "The reference must be complete.")
     shared = min(table.shape[1], len(model.sdev))
     agreement = np.einsum("ij,ij->j", model.rotation[:, :shared], table.to_numpy()[:, :shared])
     signs = np.ones_like(model.sdev)

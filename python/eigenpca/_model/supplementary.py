@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigenpca._inputs.frames import as_pandas
-from eigenpca._inputs.matching import _has_labels, as_matched, match_rows
+from eigenpca._inputs.matching import as_matched, has_labels, match_rows
 from eigenpca._inputs.table import Table, as_table
 from eigenpca._model.categories import category_tables
 from eigenpca._model.factors import as_factors
-from eigenpca._model.faults import PLAIN_CURE, explain
+from eigenpca._model.faults import PLAIN_CURE, explain, require_finite
 from eigenpca._model.projection import make_projector
 from eigenpca._model.state import Labelled, frozen
 from eigenpca._model.tables import IND_COS2, require_scores
@@ -91,7 +91,7 @@ def _without_dropped(values: Any, kept: NDArray[Any], total: int, index: Any) ->
     part = named.iloc[kept]
     if index is None or part.index.equals(index):
         return part
-    return values if _has_labels(values) else part.set_axis(index)
+    return values if has_labels(values) else part.set_axis(index)
 
 
 def _row_tables(model: Model, rows: Table, cure: str, threads: int) -> dict[str, Labelled]:
@@ -117,19 +117,12 @@ def _variable_tables(model: Model, variables: Table, cure: str) -> dict[str, Lab
         block = Table(variables.cells).take_columns(np.arange(part.start, part.stop))
         values = np.array(block.to_numpy().T, np.float64, order="C")
         if not np.isfinite(values).all():
-            _report_gap(variables, cure)
+            require_finite(variables, cure)
         sizes[part] = _normalise(values, shares, model.centered, block.dtype)
         products[part] = (values * shares) @ scores
     cor = ratio(products * inflation, model.sdev).clip(-1, 1)
     tables = {"coord": cor if model.scaled else cor * sizes * inflation, "cor": cor, "cos2": cor**2}
     return {name: Labelled(values, variables.columns) for name, values in tables.items()}
-
-
-def _report_gap(variables: Table, cure: str) -> None:
-    try:
-        core.require_finite(variables.cells)
-    except CoreError as fault:
-        raise explain(fault, variables, cure) from None
 
 
 def _normalise(

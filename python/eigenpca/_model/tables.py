@@ -51,7 +51,7 @@ def listing(title: str, names: Any) -> list[Block]:
     return listing_report(title, [(f".{name}", _DESCRIPTIONS[name]) for name in names])
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
@@ -91,7 +91,7 @@ class Variables(Frozen):
 
     def _blocks(self) -> list[Block]:
         p, k = self._model.rotation.shape
-        title = f"{_counted(p, 'variable')} on {_counted(k, 'component')}"
+        title = f"{counted(p, 'variable')} on {counted(k, 'component')}"
         return listing(title, ("coord", "cor", "cos2", "contrib"))
 
 
@@ -131,7 +131,7 @@ class Individuals(Frozen):
 
     def _blocks(self) -> list[Block]:
         n, k = self._model.scores.shape
-        title = f"{_counted(n, 'individual')} on {_counted(k, 'component')}"
+        title = f"{counted(n, 'individual')} on {counted(k, 'component')}"
         return listing(title, ("coord", "cos2", "contrib", "dist"))
 
 

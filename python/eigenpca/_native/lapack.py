@@ -7,7 +7,6 @@ import re
 _SIGNATURES = {
     "dsytrd": "cididdddii",
     "dstedc": "cidddidiiii",
-    "dormtr": "ccciididdidii",
     "dgesdd": "ciididdididiii",
 }
 _TYPES = {"c": r"char \*", "i": r"int \*", "d": r"(?:\w+_d|double) \*"}

@@ -14,7 +14,7 @@ import numpy as np
 from eigenpca._inputs.matching import as_matched
 from eigenpca._inputs.sparse import as_csr, csr_cells
 from eigenpca._inputs.table import Table, as_table
-from eigenpca._model.faults import PLAIN_CURE, explain
+from eigenpca._model.faults import PLAIN_CURE, explain, require_finite
 from eigenpca._native import CoreError, core
 
 if TYPE_CHECKING:
@@ -79,15 +79,15 @@ class Tally(NamedTuple):
         if not self.width:
             require_room(p)
         if weights is not None and weights.min() < _LIGHTEST:
-            _require_finite(table, cure)
+            require_finite(table, cure)
             counted = weights >= _LIGHTEST
             table, weights = table.take_rows(counted), weights[counted]
             n = len(weights)
         # Clipping keeps the sum finite, and still too heavy to pass.
         weight = n if weights is None else float(np.minimum(weights, 2 * _HEAVIEST).sum())
-        tally = self._counted(p, table.columns, n, weight)
+        tally = self.counted(p, table.columns, n, weight)
         if n < _worth_absorbing(p):
-            _require_finite(table, cure)
+            require_finite(table, cure)
             return tally._queued(Rows(_copy(table), weights), threads) if n else tally
         try:
             return tally._replace(summary=core.absorb(self.summary, table.cells, weights, threads))
@@ -99,7 +99,7 @@ class Tally(NamedTuple):
         if not self.width or not other.width:
             return self if self.width else other
         other = other._in_order_of(self)
-        tally = self._counted(other.width, other.columns, other.height, other.weight)
+        tally = self.counted(other.width, other.columns, other.height, other.weight)
         if self.summary and other.summary:
             tally = tally._replace(summary=core.merge(self.summary, other.summary, threads))
         elif other.summary:
@@ -115,7 +115,7 @@ class Tally(NamedTuple):
         summary = core.absorb(self.summary, cells, weights, threads)
         return self._replace(summary=summary, waiting=(), waiting_height=0)
 
-    def _counted(self, width: int, columns: pd.Index | None, count: int, weight: float) -> Tally:
+    def counted(self, width: int, columns: pd.Index | None, count: int, weight: float) -> Tally:
         total = self.weight + weight
         if total > _HEAVIEST:
             raise ValueError(f"The weights must add up to less than {_HEAVIEST:g}.")
@@ -165,13 +165,6 @@ def require_room(width: int) -> None:
 def _worth_absorbing(width: int) -> int:
     """Give a number of rows: four times the width, or less where that would pass 256 MB."""
     return max(256, width, min(4 * width, 2**25 // width))
-
-
-def _require_finite(table: Table, cure: str) -> None:
-    try:
-        core.require_finite(table.cells)
-    except CoreError as fault:
-        raise explain(fault, table, cure) from None
 
 
 def _kind(rows: Rows) -> tuple[type, int]:

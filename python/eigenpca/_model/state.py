@@ -29,7 +29,7 @@ class Labelled(NamedTuple):
     """A vector, or a table with one column for each kept component, and its row labels."""
 
     values: NDArray[Any]
-    index: pd.Index | None
+    index: pd.Index | None  # type: ignore[assignment]  # hides tuple.index
 
 
 class Model(NamedTuple):
@@ -48,7 +48,7 @@ class Model(NamedTuple):
     front: str  # a key of PREFIXES
     centered: bool
     scaled: bool
-    index: pd.Index | None = None
+    index: pd.Index | None = None  # type: ignore[assignment]  # hides tuple.index
     variables: pd.Index | None = None
     row_weights: NDArray[Any] | None = None
     column_weights: NDArray[Any] | None = None

@@ -26,7 +26,8 @@ EIGENVALUE_COLUMNS = ("eigenvalue", "variance.percent", "cumulative.variance.per
 def variance_shares(model: Model, count: int | None = None) -> NDArray[Any]:
     """Give the share of the total variance on each of the first `count` (or the kept) axes."""
     sdev = model.all_sdev[: len(model.sdev) if count is None else count]
-    return np.square(sdev / (model.total_sdev or 1))
+    shares: NDArray[Any] = np.square(sdev / (model.total_sdev or 1))
+    return shares
 
 
 def squared(sdev: NDArray[Any]) -> NDArray[Any]:

@@ -38,6 +38,10 @@ else()
   set(flags_v4 -march=x86-64-v4)
   # Packet types carry attributes that template arguments drop, harmlessly.
   set(common_flags -Wall -Wextra -Wno-ignored-attributes -Wno-psabi -fno-math-errno)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC 12 warns of the deliberately undefined operands in its own AVX-512 intrinsics.
+    list(APPEND flags_v4 -Wno-maybe-uninitialized -Wno-uninitialized)
+  endif()
 endif()
 if(EIGENPCA_SANITIZE)
   set(sanitizer_flags -fsanitize=${EIGENPCA_SANITIZE} -fno-sanitize-recover=all)
@@ -59,6 +63,8 @@ file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
 list(FILTER binding_sources EXCLUDE REGEX "probe.cpp$")
 set_source_files_properties(${core_sources} PROPERTIES UNITY_GROUP core)
 set_source_files_properties(${binding_sources} PROPERTIES UNITY_GROUP bindings)
+# It includes <windows.h>, whose macros (`near`, `small`) would reach the files after it.
+set_source_files_properties(cpp/core/base/memory.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION "${WIN32}")
 
 # One module for each level. Linked into one binary, the levels would share template instances.
 foreach(level IN LISTS EIGENPCA_LEVELS)
@@ -70,6 +76,7 @@ foreach(level IN LISTS EIGENPCA_LEVELS)
   target_compile_options(${name} PRIVATE ${flags_${level}})
   target_compile_definitions(${name} PRIVATE
     EIGEN_DONT_PARALLELIZE
+    EIGEN_FAST_MATH=0  # or else its AVX-512 square root is an approximation
     EIGENPCA_MODULE=${name}
     EIGENPCA_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
   set_target_properties(${name} PROPERTIES UNITY_BUILD ${EIGENPCA_UNITY} UNITY_BUILD_MODE GROUP)

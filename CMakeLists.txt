@@ -77,6 +77,7 @@ foreach(level IN LISTS EIGENPCA_LEVELS)
   target_compile_definitions(${name} PRIVATE
     EIGEN_DONT_PARALLELIZE
     EIGEN_FAST_MATH=0  # or else its AVX-512 square root is an approximation
+    EIGEN_USE_AVX512_TRSM_KERNELS=0  # slow to compile, for a minor step
     EIGENPCA_MODULE=${name}
     EIGENPCA_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
   set_target_properties(${name} PROPERTIES UNITY_BUILD ${EIGENPCA_UNITY} UNITY_BUILD_MODE GROUP)

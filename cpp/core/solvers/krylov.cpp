@@ -112,6 +112,13 @@ bool may_hide_copies(const Vector& values, Index count, Index width, double clos
   return false;
 }
 
+// Whether a block's worth of the leading values coincide. They may then be mixtures of very many,
+// in which a slightly larger one weighs too little to show in an ordinary residual.
+bool is_crowded(const Vector& values, Index count, Index width, double closeness) {
+  const Index starts = std::min(count, values.size() - width + 1);
+  return (values.segment(width - 1, starts) >= (1 - closeness) * values.head(starts)).any();
+}
+
 // Chebyshev's estimate. Early Ritz values are too far apart, so it errs on the hopeful side.
 double passes_left(const Vector& values, Index count, Index width, double shortfall) {
   if (values.size() < 2 * (count + width)) return 0;
@@ -154,11 +161,13 @@ KrylovOutcome solve_krylov(const Problem& problem, double pass_cost, double budg
     const Index count = staged ? (values >= 100 * kSpan * top).count() : wanted;
     const Index judged = std::min(count, wanted);
     Vector allowed = tolerance * values.head(judged);
+    const bool crowded = is_crowded(values, judged, width, 3 * tolerance);
+    if (crowded && !z.single) allowed = (allowed * std::sqrt(0.1 / length)).max(1e-15 * top);
     if (staged && !z.single) allowed.setConstant(1e-15 * top);
     const double shortfall = null ? 0 : (lanczos.residuals.head(judged) / allowed).maxCoeff();
 
     if (shortfall <= 1) {
-      if (z.single && (staged || null)) return KrylovOutcome::needs_double;
+      if (z.single && (staged || null || crowded)) return KrylovOutcome::needs_double;
       // A search for hidden copies that finds nothing above the last one kept is the end.
       const bool fruitless = lanczos.locked() >= rank && top <= threshold * (1 + tolerance);
       const bool searching = lanczos.locked() >= rank;

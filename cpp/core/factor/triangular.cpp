@@ -34,6 +34,17 @@ Matrix upper_part(const Eigen::Ref<const Columns>& factored) {
       .triangularView<Eigen::Upper>();
 }
 
+// Reflections leave an absolute error in the top rows, which would swamp a row in tiny units.
+// Returns the row that each top row was swapped with.
+std::vector<Index> lift_largest_rows(Columns& work) {
+  std::vector<Index> swaps(work.cols());
+  for (Index j = 0; j < work.cols(); ++j) {
+    work.col(j).tail(work.rows() - j).cwiseAbs().maxCoeff(&swaps[j]);
+    work.row(j).swap(work.row(swaps[j] += j));
+  }
+  return swaps;
+}
+
 }  // namespace
 
 bool is_safe(const Symmetric& cross, const Vector* slack) {
@@ -41,6 +52,21 @@ bool is_safe(const Symmetric& cross, const Vector* slack) {
   Vector lengths;
   return scaled_cholesky(cross, slack, kLeastScaledEigenvalue / kCrossError, kLeastScaledEigenvalue,
                          upper, lengths);
+}
+
+bool rounds_one_way(const Standardized& z) {
+  constexpr Index kSample = 16;
+  Matrix sample(kSample, z.cols());
+  Vector repeats = Vector::Zero(z.cols());
+  for (Index i = 0; i < kSample; ++i) {
+    const Index row = i * z.rows() / kSample;
+    z.in_double().read({row, row + 1}, sample.middleRows(i, 1));
+    const auto sizes = sample.row(i).array().abs();
+    for (Index before = 0; before < i; ++before) {
+      repeats += ((sample.row(before).array().abs() - sizes).abs() <= 1e-4 * sizes).cast<double>();
+    }
+  }
+  return repeats.maxCoeff() >= kSample / 2;
 }
 
 bool is_safe_in_single(const Symmetric& cross) {
@@ -106,6 +132,7 @@ Orthonormalized orthonormalize(const Standardized& basis, MatrixSpan block) {
       result.along += multiply(Standardized::plain(along, 1), result.within);
     }
     Columns work = block;
+    const auto swaps = lift_largest_rows(work);
     const Eigen::HouseholderQR<Eigen::Ref<Columns>> qr(work);
     const Vector signs = (work.diagonal().array() < 0).select(-1, Vector::Ones(k));
     const Matrix within = signs.matrix().asDiagonal() * upper_part(work);
@@ -113,6 +140,7 @@ Orthonormalized orthonormalize(const Standardized& basis, MatrixSpan block) {
     q.diagonal() = signs;
     q.applyOnTheLeft(qr.householderQ());
     block = q;
+    for (Index j = k - 1; j >= 0; --j) block.row(j).swap(block.row(swaps[j]));
     result.within = multiply(Standardized::plain(within, 1), result.within);
 
     const Vector left = within.diagonal();

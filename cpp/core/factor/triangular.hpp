@@ -15,6 +15,10 @@ bool is_safe(const Symmetric& cross, const Vector* slack = nullptr);
 // The same, for rounding errors of float32 and a share of 1e-4.
 bool is_safe_in_single(const Symmetric& cross);
 
+// Whether some column takes few values, judged on a sample of rows. A float32 sum of the same term
+// many times over rounds the same way each time, so its errors add up instead of cancelling.
+bool rounds_one_way(const Standardized& z);
+
 // The Cholesky factor of a safe cross-product.
 Matrix cholesky_factor(const Symmetric& cross, const Vector* slack = nullptr);
 

@@ -1,18 +1,26 @@
 #include "core/solvers/covariance.hpp"
 
+#include "core/factor/triangular.hpp"
 #include "core/solvers/refine.hpp"
 
 namespace eigenpca {
 namespace {
 
-// Errors in a float32 cross-product are relative to the variances that an axis draws on.
-bool single_is_enough(const Symmetric& cross, const Axes& axes, Index count) {
-  const auto kept = axes.vectors.leftCols(count).array();
-  for (Index i = count - 1; i >= std::max<Index>(0, count - 8); --i) {
-    const double drawn = (kept.col(i).square() * cross.view().diagonal().array()).sum();
-    if (square(axes.values[i]) < 0.01 * drawn) return false;
+// Errors in a float32 cross-product are relative to the variances that an axis draws on. They are
+// ten times larger where they do not cancel, and then show in the eigenvalues beyond the cut too.
+bool single_is_enough(const Standardized& z, const Symmetric& cross, const Axes& axes, Index count,
+                      Index real) {
+  if (count == 0) return true;
+  const Vector variances = cross.view().diagonal();
+  Vector drawn = Vector::Zero(count);
+  for (Index j = 0; j < cross.size(); ++j) {
+    drawn += variances[j] * axes.vectors.row(j).head(count).array().square().transpose();
   }
-  return true;
+  const double least = (axes.values.head(count).square() / drawn).minCoeff();
+  const double beyond =
+      count < real ? std::max(variances.maxCoeff(), square(axes.values[count]) / 2) : 0;
+  if (least >= 0.1 && beyond <= 0.1 * square(axes.values[0])) return true;
+  return least >= 0.01 && !rounds_one_way(z);
 }
 
 }  // namespace
@@ -61,8 +69,11 @@ Outcome CovarianceSolver::solve(const Problem& problem, const Symmetric& cross, 
 
   if (single) {
     if (!within(judged, kSingleSpan / 10)) return Outcome::needs_double;
+    const Index fewest = problem.cut.apply(axes.values, problem.components, problem.total(), -1e-6);
+    if (fewest < kept) return Outcome::needs_double;
     find_vectors(kept, axes);
-    return single_is_enough(cross, axes, judged) ? Outcome::solved : Outcome::needs_double;
+    return single_is_enough(problem.z, cross, axes, judged, real) ? Outcome::solved
+                                                                  : Outcome::needs_double;
   }
   if (within(judged, kSpan) && (!problem.whole_spectrum || within(real, kSpan / 100))) {
     find_vectors(kept, axes);

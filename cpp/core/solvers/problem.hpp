@@ -19,8 +19,8 @@ struct Cut {
   Index apply(const Vector& sdev, Index count, double total, double doubt) const {
     if (rank > 0) count = std::min(count, rank);
     if (tol < 0 && variance == 0) return count;
-    const double largest = square(sdev[0]), least = tol < 0 ? -1 : tol * tol - doubt;
-    // A share that is reached exactly must not be missed for rounding.
+    // Rounding must not decide a tie: a share reached exactly is reached, and tol is not exceeded.
+    const double largest = square(sdev[0]), least = tol < 0 ? -1 : tol * tol * (1 + 1e-10) - doubt;
     const double goal = variance == 0 ? 2 * total : (variance - 1e-12 + 2 * doubt) * total;
     Index kept = 1;
     for (double sum = largest; kept < count && sum < goal; sum += square(sdev[kept++])) {

@@ -87,14 +87,15 @@ bool lapack_axes(const Lapack& lapack, const MatrixView& a, int threads, Axes& a
   }
   axes.vectors = right;
 
-  // Check one random mixture of the equations A v = sigma u.
+  // Check one random mixture of the equations A v = sigma u, and of V'V = I.
   Matrix mixture(count, 1);
   Noise(count).fill(mixture);
   const Matrix image = multiply(Standardized::plain(a, threads),
                                 multiply(Standardized::plain(axes.vectors, threads), mixture));
   const Eigen::VectorXd weights = axes.values * mixture.array();
   const double residual = (image - left.transpose() * weights).norm();
-  return residual <= 1e-13 * axes.values[0] * mixture.norm();
+  return residual <= 1e-13 * axes.values[0] * mixture.norm() &&
+         orthonormality_error(Standardized::plain(axes.vectors, threads)) <= 1e-11;
 }
 
 }  // namespace

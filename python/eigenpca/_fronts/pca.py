@@ -117,7 +117,8 @@ def _as_counts(weights: NDArray[Any] | None) -> NDArray[Any] | None:
         raise ValueError(f"row_w must be positive for at least 2 fitted rows; got {count}.")
     largest = weights.max()
     if largest > _MOST_INDIVIDUALS or weights.sum() < _FEWEST_INDIVIDUALS:
-        weights = weights / largest
+        with np.errstate(over="ignore"):  # NumPy 1.26 flags a subnormal divisor, wrongly.
+            weights = weights / largest
         weights *= count / weights.sum()
     return frozen(weights)
 

@@ -59,8 +59,8 @@ plugins:
             allow_inspection: false
             docstring_style: numpy
             docstring_section_style: list
-            # The docstrings give types, and describe related parameters together.
             docstring_options: { warn_missing_types: false }
+            extensions: ["docs/hooks.py:OwnDefaults"]
             filters: ["!^_"]
             heading_level: 3
             inherited_members: true

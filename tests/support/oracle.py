@@ -78,3 +78,20 @@ def assert_contract(result, x, center=True, scale=False, *, signs=True):
         assert (scores[:, null] == 0).all()
         error = np.abs(scores - z @ axes)[:, real]
         assert (error <= 100 * floor * np.linalg.norm(z, axis=1).max()).all()
+
+
+def assert_spectrum(result, x, center=True, scale=False):
+    """Hold the eigenvalues, kept or not, to the bound for a covariance matrix."""
+    floor = TOLERANCES[result.sdev.dtype.name][1]
+    exact = np.linalg.svd(standardised(x, center, scale), compute_uv=False) ** 2 / (len(x) - 1)
+    assert result.spectrum.shape == exact.shape
+    assert (result.spectrum >= 0).all()
+    beyond = slice(len(result.sdev), None)
+    assert (np.abs(result.spectrum - exact)[beyond] <= floor * exact[0]).all()
+
+
+def well_separated(sdev):
+    """Mark the axes whose eigenvalues are 1% from their neighbours, and well above rounding."""
+    values = np.r_[np.inf, (sdev.astype(np.float64) / sdev[0]) ** 2, 0]
+    gaps = np.minimum(-np.diff(values)[:-1], -np.diff(values)[1:])
+    return gaps > np.maximum(0.01 * values[1:-1], 1e-4 if sdev.dtype == np.float32 else 1e-8)

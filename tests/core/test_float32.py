@@ -77,3 +77,7 @@ def test_sums_of_equal_terms_in_a_stream(seed):
     flips = np.where(rng.random((40_000, 12)) < rng.uniform(0.003, 0.007), -1, 1)
     x = (np.resize([1, -1], 40_000)[:, None] * flips * rng.uniform(1, 1.5, 12)).astype("f4")
     assert_contract(ep.prcomp(iter(np.split(x, [4000]))), x)
+
+
+def test_scales_of_two_valued_columns():
+    check("binary", (8192, 12), 19463, "F", scale=True, rank=1)

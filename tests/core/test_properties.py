@@ -91,6 +91,7 @@ def test_cor_is_a_true_correlation_in_any_units(shape, seed, decades, method, ra
     if rank is None:
         assert np.count_nonzero(res.sdev) == min(len(x) - 1, shape[1])
         assert_allclose(res.var.cos2.sum(1), 1, 1e-7)
+        assert_allclose(res.ind.contrib.sum(0)[res.sdev > 0], 100, 1e-7)
 
 
 @given(fits(cut=False))

@@ -13,6 +13,7 @@ namespace eigenpca {
 namespace {
 
 constexpr double kVanishing = 1e-290;  // a squared length too near underflow to trust
+constexpr int kFineSweeps = 12;
 
 // One-sided Jacobi: rotates pairs of rows until all are orthogonal. Returns their squared lengths.
 Vector rotate_rows_apart(Matrix& rows) {
@@ -24,8 +25,14 @@ Vector rotate_rows_apart(Matrix& rows) {
       for (Index j = i + 1; j < rows.rows(); ++j) {
         if (std::min(squares[i], squares[j]) < kVanishing) continue;
         const double overlap = rows.row(i).dot(rows.row(j));
-        if (std::abs(overlap) <= tolerance * std::sqrt(squares[i]) * std::sqrt(squares[j]))
-          continue;
+        if (std::abs(overlap) <= tolerance * std::sqrt(squares[i]) * std::sqrt(squares[j])) {
+          // Even that trace of a far larger axis would swamp a small one's scores. So for some
+          // sweeps, go on until the overlap is rounding in its own terms.
+          const auto [small, large] = std::minmax(squares[i], squares[j]);
+          if (sweep >= kFineSweeps || small > 1e-10 * large) continue;
+          const double terms = rows.row(i).cwiseAbs().dot(rows.row(j).cwiseAbs());
+          if (std::abs(overlap) <= tolerance * terms) continue;
+        }
         const double ratio = (squares[j] - squares[i]) / (2 * overlap), size = std::abs(ratio);
         const double root = size < 1e100 ? std::sqrt(1 + size * size) : size;
         const double tangent = std::copysign(1 / (size + root), ratio);

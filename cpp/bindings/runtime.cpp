@@ -1,6 +1,8 @@
 #include "bindings/runtime.hpp"
 
 #include <atomic>
+#include <chrono>
+#include <thread>
 
 #include "core/base/memory.hpp"
 #include "core/base/threads.hpp"
@@ -9,12 +11,35 @@
 namespace eigenpca::bindings {
 namespace {
 
+thread_local PyThreadState* released = nullptr;  // what this thread needs to take the GIL back
+
+// At exit, Python before 3.14 ends a daemon thread that asks for the GIL by unwinding its stack,
+// which would free Python objects without the GIL. Such a thread waits here instead, as in 3.14.
+struct HaltIfEnded {
+  bool ended = true;
+
+  ~HaltIfEnded() {
+    while (ended) std::this_thread::sleep_for(std::chrono::hours(1));
+  }
+};
+
 // Only the main thread receives signals, so any other stops asking.
 bool check_signals() {
-  const py::gil_scoped_acquire gil;
-  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-  const py::object main = py::module_::import("threading").attr("main_thread")();
-  return main.attr("ident").cast<unsigned long>() == PyThread_get_thread_ident();
+  HaltIfEnded guard;
+  PyEval_RestoreThread(released);
+  bool is_main = false;
+  std::exception_ptr error;
+  try {
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    const py::object main = py::module_::import("threading").attr("main_thread")();
+    is_main = main.attr("ident").cast<unsigned long>() == PyThread_get_thread_ident();
+  } catch (const std::exception&) {
+    error = std::current_exception();
+  }
+  PyEval_SaveThread();
+  guard.ended = false;
+  if (error) std::rethrow_exception(error);
+  return is_main;
 }
 
 const Lapack* load_lapack() {
@@ -53,9 +78,7 @@ void translate(std::exception_ptr error) {
 
 void run(double work, Callback<> job) {
   if (work < kTinyWork) return job();
-  // The GIL is retaken outside any destructor: at exit, Python ends a daemon thread that asks for
-  // it by unwinding the stack.
-  PyThreadState* const state = PyEval_SaveThread();
+  released = PyEval_SaveThread();
   std::exception_ptr error;
   try {
     const InterruptScope interruptible(check_signals);
@@ -63,7 +86,9 @@ void run(double work, Callback<> job) {
   } catch (const std::exception&) {
     error = std::current_exception();
   }
-  PyEval_RestoreThread(state);
+  HaltIfEnded guard;
+  PyEval_RestoreThread(released);
+  guard.ended = false;
   if (error) std::rethrow_exception(error);
 }
 

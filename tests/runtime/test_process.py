@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import sys
 import threading
@@ -27,6 +28,7 @@ LONG_JOBS = [
     "ep.prcomp(long.T, retx=False, rank=2, method='eigen')",
     "ep.prcomp_batch(tables, rank=1, retx=False)",
     "ep.prcomp_by(long[:, :90], np.arange(len(long)) // 100, rank=1, retx=False)",
+    "ep.prcomp_by(long, np.clip(np.arange(len(long)) // 2, 0, 5000), rank=1, retx=False, threads=3)",
     "ep.prcomp_rolling(long[:200_000, :90], 50_000, rank=1)",
 ]
 
@@ -134,7 +136,9 @@ def test_ctrl_c_stops_a_long_pass_within_a_second(job):
     child.send_signal(signal.SIGINT)
     stopped, still_works = finish(child, timeout=30)
     assert json.loads(first) == "starting"
-    assert 0 <= stopped - sent < 1
+    assert stopped >= sent
+    # A sanitized core is many times slower, so only the other runs can judge the delay.
+    assert stopped - sent < 1 or "EIGENPCA_SANITIZED" in os.environ
     assert still_works
 
 

@@ -25,10 +25,11 @@ py::tuple fit(handle cells, handle center, handle scale, Index rank, double tol,
   options.root_weights = roots.size() ? roots.data() : nullptr;
   options.column_weights = doubles(column_weights, p);
 
-  // Tiny fits reuse one workspace; a large one gives its memory back.
+  // Fits reuse a workspace of up to a few megabytes; a larger one gives its memory back.
+  const bool keep = p <= 32768 && std::min(n, p) <= 128 && (n >= p || n * p <= 1 << 19);
   const double work = static_cast<double>(n) * p * (std::min(n, p) + 50);
   thread_local std::unique_ptr<Workspace> kept;
-  std::unique_ptr<Workspace> space = work < kTinyWork ? std::move(kept) : nullptr;
+  std::unique_ptr<Workspace> space = keep ? std::move(kept) : nullptr;
   if (!space) space = std::make_unique<Workspace>();
   Model& model = space->model;
   run(work, [&] { space->fitter.fit(*table, options, model); });
@@ -37,6 +38,10 @@ py::tuple fit(handle cells, handle center, handle scale, Index rank, double tol,
   if (scores) {
     NewArray new_x({n, model.rotation.cols()}, single), new_dist({n}, single);
     run(work, [&] {
+      if (model.scores.size() > 0) {
+        new_x.cells.write(0, model.scores.data(), model.scores.size());
+        return new_dist.cells.write(0, model.dist.data(), n);
+      }
       space->projector.prepare(model, single);
       // A row of weight 0 took no part, so it need not lie in the span of the others.
       const bool all_active = (roots > 0).all();
@@ -46,7 +51,7 @@ py::tuple fit(handle cells, handle center, handle scale, Index rank, double tol,
     x = new_x.frozen(), dist = new_dist.frozen();
   }
   py::tuple fields = model_fields(model, single, std::move(x), std::move(dist));
-  if (work < kTinyWork) kept = std::move(space);
+  if (keep) kept = std::move(space);
   return fields;
 }
 

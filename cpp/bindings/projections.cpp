@@ -70,6 +70,7 @@ bool is_ready_for(handle out, const Projector& projector, handle rows, Index cou
   return last == (is_flat(rows) ? 0 : 1) && array.shape(last) == projector.components() &&
          array.size() == count * projector.components() && array.writeable() &&
          (array.flags() & py::array::c_style) &&
+         (array.flags() & py::detail::npy_api::NPY_ARRAY_ALIGNED_) &&
          type_of(array) == (projector.single() ? Type::f32 : Type::f64) &&
          !(py::isinstance<py::array>(rows) &&
            overlaps(py::reinterpret_borrow<py::array>(rows), array));

@@ -109,7 +109,8 @@ def test_predict_gives_the_scores(fit, layout):
     x, options = fit
     res = ep.prcomp(x, **options)
     real, slack = res.sdev > 0, 10 * TOLERANCES[x.dtype.name][1] * res.ind.dist.max()
-    assert_array_equal(res.predict(x)[:, real], res.x[:, real])
+    if len(x) >= x.shape[1]:  # A wide table's scores may come from its Gram matrix instead.
+        assert_array_equal(res.predict(x)[:, real], res.x[:, real])
     assert_allclose(np.asarray(res.predict(LAYOUTS[layout](x)))[:, real], res.x[:, real], 0, slack)
     assert_allclose(res.predict(x[-1])[real], res.x[-1, real], 0, slack)
 

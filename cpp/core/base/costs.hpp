@@ -21,8 +21,12 @@ constexpr double kEigenSquare = 10;   // for each m^2 of finding its eigenvalues
 constexpr double kSparsePair = 0.3;   // one pair of entries in a sparse cross-product
 constexpr double kSparseEntry = 1.5;  // one entry in one Krylov pass
 
-// Krylov passes for `rank` components of a typical spectrum, with `width` vectors in a block.
-constexpr double typical_passes(Index rank, Index width) { return 9 + 2.6 * rank / width; }
+// Krylov passes on a power-law spectrum: for one component, and for each further block of them.
+constexpr double kLeastPasses = 7, kPassesPerBlock = 3;
+
+constexpr double typical_passes(Index rank, Index width) {
+  return kLeastPasses + kPassesPerBlock * (rank - 1) / width;
+}
 
 // Every eigenvalue and `rank` eigenvectors of an m x m matrix.
 constexpr double eigen(double m, double rank) {

@@ -96,13 +96,4 @@ EIGEN_ALWAYS_INLINE Packet<Scalar> sum_each(Square<Scalar>& packets) {
   return packets.packet[0];
 }
 
-// Calls use(std::integral_constant<int, count>), for a count from 1 to Most.
-template <int Most, class F>
-EIGEN_ALWAYS_INLINE void with_count(Index count, const F& use) {
-  if constexpr (Most > 1) {
-    if (count < Most) return with_count<Most - 1>(count, use);
-  }
-  use(std::integral_constant<int, Most>{});
-}
-
 }  // namespace eigenpca

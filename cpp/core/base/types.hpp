@@ -63,6 +63,30 @@ class Callback {
   void (*call_)(const void*, Args...);
 };
 
+// Calls use(std::integral_constant<int, count>), for a count from 1 to Most.
+template <int Most, class F>
+EIGEN_ALWAYS_INLINE void with_count(Index count, const F& use) {
+  if constexpr (Most > 1) {
+    if (count < Most) return with_count<Most - 1>(count, use);
+  }
+  use(std::integral_constant<int, Most>{});
+}
+
+// Short rows get a loop of fixed length: a general one would cost more to enter than to run.
+template <class Scalar>
+void copy_rows(const double* __restrict from, Index from_stride, Scalar* __restrict to,
+               Index to_stride, Index rows, Index cols) {
+  const auto copy = [&](auto length, Index count) {
+    for (Index i = 0; i < count; ++i) {
+      for (Index j = 0; j < length; ++j)
+        to[i * to_stride + j] = static_cast<Scalar>(from[i * from_stride + j]);
+    }
+  };
+  if (from_stride == cols && to_stride == cols) return copy(rows * cols, 1);
+  if (cols > 10) return copy(cols, rows);
+  with_count<10>(cols, [&](auto length) { copy(length, rows); });
+}
+
 // A C-ordered array of float32 or float64 that the caller owns. Null when it is not wanted.
 struct Output {
   void* data = nullptr;
@@ -81,14 +105,7 @@ struct Output {
 
   // Writes rows that lie `stride` apart one after another, from `offset`.
   void write_rows(Index offset, const double* values, Index rows, Index cols, Index stride) const {
-    visit([&](auto* out) {
-      using Scalar = std::remove_pointer_t<decltype(out)>;
-      const Index length = cols == stride ? rows * cols : cols;
-      for (Scalar *to = out + offset, *end = to + rows * cols; to < end; to += length) {
-        for (Index j = 0; j < length; ++j) to[j] = static_cast<Scalar>(values[j]);
-        values += stride;
-      }
-    });
+    visit([&](auto* out) { copy_rows(values, stride, out + offset, cols, rows, cols); });
   }
 
   void write(Index offset, const double* values, Index count) const {

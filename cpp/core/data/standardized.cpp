@@ -9,15 +9,13 @@ void fill_coefficients(const ColumnMap& map, Buffer<Scalar>& buffer) {
   Scalar* out = buffer.reserve(4 * stride);
   for (int row = 0; row < 4; ++row)
     std::fill_n(out + row * stride + cols, kLanes<float>, Scalar(0));
-  for (Index j = 0; j < cols; ++j) {
-    // Whatever rounding takes from the shift goes to the remainder.
-    const Scalar shift = static_cast<Scalar>(map.shift[j]);
-    const double remainder = (map.shift[j] - shift) + map.remainder[j];
-    out[j] = static_cast<Scalar>(map.gain[j]);
-    out[stride + j] = -shift;
-    out[2 * stride + j] = static_cast<Scalar>(map.factor[j]);
-    out[3 * stride + j] = static_cast<Scalar>(-remainder * map.factor[j]);
-  }
+  const auto row = [&](int i) { return Eigen::Map<Eigen::ArrayX<Scalar>>(out + i * stride, cols); };
+  row(0) = map.gain.cast<Scalar>();
+  row(1) = -map.shift.cast<Scalar>();
+  row(2) = map.factor.cast<Scalar>();
+  // Whatever rounding takes from the shift goes to the remainder.
+  const auto remainder = (map.shift + row(1).template cast<double>()) + map.remainder;
+  row(3) = (-remainder * map.factor).template cast<Scalar>();
 }
 
 // Lines are read a square of packets at a time. ByRows: lines are rows of the table, so columns

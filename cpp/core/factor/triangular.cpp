@@ -116,7 +116,7 @@ double orthonormality_error(const Standardized& vectors) {
   Matrix probe(vectors.cols(), 1);
   Noise(vectors.cols()).fill(probe);
   probe = probe.array().sign();
-  return (multiply(vectors.transposed(), multiply(vectors, probe)) - probe).cwiseAbs().maxCoeff();
+  return (normal_product(vectors, probe) - probe).cwiseAbs().maxCoeff();
 }
 
 Orthonormalized orthonormalize(const Standardized& basis, MatrixSpan block) {

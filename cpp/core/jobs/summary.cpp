@@ -108,7 +108,7 @@ Summary absorb_in(const Summary* before, Standardized z) {
 
 Summary absorb(const Summary* before, const Table& table, const double* root_weights, int threads) {
   const bool single = before && before->form == Summary::mild_scatter && table.single() &&
-                      !table.sparse() && table.rows() >= 1024;
+                      !table.sparse() && table.rows() >= 1024 && !rounds_one_way({table});
   const Standardized z{table, nullptr, root_weights, single, false, threads};
   Summary sum = absorb_in(before, z);
   return !single || sum.form == Summary::mild_scatter ? sum : absorb_in(before, z.in_double());

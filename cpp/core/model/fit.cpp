@@ -1,10 +1,17 @@
 #include "core/model/fit.hpp"
 
+#include "core/base/threads.hpp"
+#include "core/factor/triangular.hpp"
+
 namespace eigenpca {
 
 void Fitter::fit(const Table& table, const Options& options, Model& model) {
   if (table.rows() <= options.ddof) throw Fault(Fault::too_few_rows, 0, 0, table.rows());
   Route route = choose_route(table, options.method, options.cut, options.scores);
+  // A later pass in float64 would still divide by the scales of this one, and skew the spectrum.
+  if (route.single && route.method == Method::eigen && options.scale.estimated) {
+    route.single = !rounds_one_way({table});
+  }
   const Standardized z{table, nullptr, options.root_weights, route.single, false, options.threads};
   moments.measure(z, options.center, route.wants_cross(table));
   fit_measured(table, route, options, model);
@@ -17,7 +24,9 @@ void Fitter::fit_measured(const Table& table, const Options& options, Model& mod
 void Fitter::fit_measured(const Table& table, const Route& route, const Options& options,
                           Model& model) {
   const bool with_scatter = route.wants_cross(table);
+  poll_interrupt();
   standardize(with_scatter, table.single(), options);
+  poll_interrupt();
   const Standardized z{table,          &moments.map, options.root_weights,
                        moments.single, false,        options.threads};
   solve(z, route, table.rows(), with_scatter ? &moments.scatter : nullptr, options, model);
@@ -54,12 +63,19 @@ void Fitter::solve(const Standardized& z, const Route& route, Index rows, const 
 
   find_signs(axes_.vectors, options.signs, options.threads, signs_);
   apply_signs(axes_.vectors, signs_, options.threads);
+  model.divisor = moments.weight - options.ddof;
+  if (options.scores && solver_.known_scores(problem, axes_, model.scores, model.dist)) {
+    const double length = std::sqrt(model.divisor) * scaling_.unit;
+    model.scores *= length, model.dist *= length;
+    apply_signs(model.scores, signs_, options.threads);
+  } else {
+    model.scores.resize(0, 0);
+  }
   model.rotation.swap(axes_.vectors);
   model.columns.swap(scaling_.columns);
   model.sdev = axes_.values * scaling_.unit;
   if (model.sdev[0] > largest_) throw Fault(Fault::overflow);
   model.total_sdev = std::sqrt(problem.total()) * scaling_.unit;
-  model.divisor = moments.weight - options.ddof;
 }
 
 }  // namespace eigenpca

@@ -23,6 +23,8 @@ struct Model {
   Vector sdev;      // of every component if the route found them all, else of those kept
   Matrix rotation;  // p x kept
   Matrix columns;   // see ColumnRow
+  Matrix scores;    // empty unless the route gave them for nothing
+  Vector dist;      // goes with them
   double total_sdev = 0, divisor = 0;
   Method method = Method::automatic;
 };

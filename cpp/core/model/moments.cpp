@@ -131,16 +131,23 @@ void Moments::measure(Standardized z, Statistic center, bool with_scatter) {
   map.set_identity(p);
   z.map = &map;
   const bool fused = with_scatter && !z.sparse();
+  // Without a scatter matrix to spoil, one row of a short table is a close enough shift.
+  const bool short_and_plain = !fused && !z.root_weights && z.rows() <= (z.single ? 16 : 1000);
   const auto start = [&] {
     if (center.given) map.shift = Eigen::Map<const Vector>(center.given, p) * map.gain;
-    if (center.estimated && !z.sparse()) shift_by_sample(z);
+    if (!center.estimated || z.sparse()) return;
+    if (!short_and_plain) return shift_by_sample(z);
+    Standardized{z.table}.read({0, 1}, Eigen::Map<Matrix>(map.shift.data(), 1, p));
+    map.shift *= map.gain;
   };
   start();
 
   bool rescaled = false;
   for (int attempt = 0;; ++attempt) {
     if (z.single && center.estimated) map.shift = map.shift.cast<float>().cast<double>();
+    poll_interrupt();
     map.seal(z.single);
+    poll_interrupt();
     fused ? cross_product(z, scatter, &sums_) : column_sums(z, sums_);
     if (!in_range(z.single) && !rescaled) {
       rescale_columns(z, center);
@@ -150,7 +157,7 @@ void Moments::measure(Standardized z, Statistic center, bool with_scatter) {
     }
     drift = sums_.sums * (1 / weight);
     // A shift far from the mean would cancel digits: go again from the mean just found.
-    const double allowed = z.single && fused ? 0.5 : 0.9;
+    const double allowed = short_and_plain && !z.sparse() ? 1 : z.single ? 0.5 : 0.9;
     if (!center.estimated || attempt > 4 || (drift * sums_.sums <= allowed * sums_.squares).all()) {
       break;
     }
@@ -158,9 +165,16 @@ void Moments::measure(Standardized z, Statistic center, bool with_scatter) {
   }
   if (!sums_.squares.allFinite()) throw Fault(Fault::overflow);
 
+  poll_interrupt();
   single = z.single;
   squares = sums_.squares;
   if (center.estimated) remove_drift(fused);
+  if (center.estimated && !fused) {
+    // Later passes subtract the shift first, so move it as near the mean as it can be.
+    line_ = map.shift + map.remainder;
+    map.remainder -= line_ - map.shift;
+    map.shift.swap(line_);
+  }
   if (z.sparse()) {
     map.seal(false);
     map.find_heavy((squares / weight).sqrt());

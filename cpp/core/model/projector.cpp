@@ -76,10 +76,13 @@ void Projector::measure_residuals(const Standardized& z, const ProductBlock& blo
 void Projector::finish(const Standardized& z, const ProductBlock& block,
                        const Projection& out) const {
   const Index k = components(), rows = block.rows.size();
-  // A NaN or infinity anywhere in a row spoils every one of its scores.
-  bool finite = true;
-  for (Index i = 0; i < rows; ++i) finite &= std::isfinite(block.values[i * block.stride]);
-  if (!finite) throw Fault(Fault::overflow, block.rows.begin);
+  // A NaN or infinity anywhere in a row spoils every one of its scores. x - x is 0 for any other x.
+  auto spoilt = broadcast(0.0);
+  for (Index i = 0; i < rows; ++i) {
+    const auto scores = load(block.values + i * block.stride);
+    spoilt = simd::por(spoilt, simd::psub(scores, scores));
+  }
+  if (simd::pfirst(spoilt) != 0) throw Fault(Fault::overflow, block.rows.begin);
 
   for (Index axis = real_; axis < k; ++axis) {
     for (Index i = 0; i < rows; ++i) {
@@ -90,12 +93,16 @@ void Projector::finish(const Standardized& z, const ProductBlock& block,
   if (out.scores) out.scores.write_rows(block.rows.begin * k, block.values, rows, k, block.stride);
   if (out.dist) {
     Eigen::Map<Vector> lengths(block.squares, rows);
-    if (lengths.minCoeff() > least_square_ && lengths.maxCoeff() < 1e300) {
+    const double most = single_ ? 1e76 : 1e300;
+    if (lengths.minCoeff() > least_square_ && lengths.maxCoeff() < most) {
       lengths = lengths.sqrt();
     } else {
       for (Index i = 0; i < rows; ++i) {
-        const bool plain = lengths[i] > least_square_ && lengths[i] < 1e300;
+        const bool plain = lengths[i] > least_square_ && lengths[i] < most;
         lengths[i] = plain ? std::sqrt(lengths[i]) : careful_distance(z, block.rows.begin + i);
+        if (!std::isfinite(single_ ? static_cast<float>(lengths[i]) : lengths[i])) {
+          throw Fault(Fault::overflow, block.rows.begin + i);
+        }
       }
     }
     out.dist.write(block.rows.begin, block.squares, rows);

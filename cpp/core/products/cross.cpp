@@ -5,6 +5,7 @@
 #include "core/products/kernel.hpp"
 #include "core/products/products.hpp"
 #include "core/products/sparse.hpp"
+#include "core/products/sums.hpp"
 
 namespace eigenpca {
 namespace {
@@ -39,26 +40,6 @@ void add_tiles(const Panels<Scalar>& block, Index depth, Range down, Range acros
   }
 }
 
-// Adds the column sums of a block's `panels`.
-template <class Scalar>
-void add_sums(const Standardized& z, const Panels<Scalar>& block, Range rows, Range panels,
-              ColumnSums& out) {
-  constexpr Index kWidth = kPanelWidth<Scalar>;
-  for (Index left = panels.begin * kWidth; left < std::min(panels.end * kWidth, z.cols());
-       left += kLanes<Scalar>) {
-    const Scalar* cells = block.panel(left / kWidth) + left % kWidth;
-    auto sum = broadcast(Scalar(0)), bits = sum;
-    for (Index i = rows.begin; i < rows.end; ++i, cells += kWidth) {
-      const auto weight = broadcast(static_cast<Scalar>(z.root_weights ? z.root_weights[i] : 1));
-      sum = simd::padd(sum, simd::pmul(load(cells), weight));
-      bits = simd::por(bits, load(cells));
-    }
-    Scalar sums[kLanes<Scalar>], any[kLanes<Scalar>];
-    store(sums, sum), store(any, bits);
-    out.add(left, std::min<Index>(kLanes<Scalar>, z.cols() - left), sums, any);
-  }
-}
-
 template <class Scalar>
 void cross_by_rows(const Standardized& z, Symmetric& out, ColumnSums* sums) {
   constexpr Index kWidth = kPanelWidth<Scalar>;
@@ -80,10 +61,12 @@ void cross_by_rows(const Standardized& z, Symmetric& out, ColumnSums* sums) {
       if (totals && !z.root_weights && rows.size() % kLanes<Scalar> == 0) {
         std::fill_n(tally.sums, 2 * padded, Scalar(0));
         z.load_and_sum(rows, block, tally);
-        totals->add(0, p, tally.sums, tally.bits);
+        for (Index j = 0; j < p; ++j) {
+          totals->sums[j] += tally.sums[j], totals->nonzero[j] += tally.bits[j] != 0;
+        }
       } else {
         z.load(rows, cols, block);
-        if (totals) add_sums(z, block, rows, panels, *totals);
+        if (totals) add_block_sums(z, block, rows, cols, *totals);
       }
       Lookahead ahead(z, {rows.end, std::min(rows.end + depth, end)}, cols, steps);
       add_tiles(block, rows.size(), panels, panels, cross, ahead);
@@ -153,7 +136,9 @@ void cross_by_tiles(const Standardized& z, Symmetric& out, ColumnSums* sums) {
       Lookahead none;
       for (Index b = 0; b < count; ++b) {
         add_tiles(block(b), rows(b).size(), group(i), group(j), out, none);
-        if (sums && i == j) add_sums(z, block(b), rows(b), group(i), *sums);
+        if (!sums || i != j) continue;
+        const Range cols{group(i).begin * kWidth, std::min(group(i).end * kWidth, p)};
+        add_block_sums(z, block(b, group(i).begin), rows(b), cols, *sums);
       }
     });
   }

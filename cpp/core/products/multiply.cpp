@@ -102,9 +102,8 @@ namespace {
 // Rows of Z B, from the top of `out`.
 void multiply_into(const Standardized& z, const Packed& b, Range rows, MatrixSpan out) {
   const auto copy = [&](const ProductBlock& block) {
-    for (Index i = block.rows.begin; i < block.rows.end; ++i) {
-      out.row(i - rows.begin) = Eigen::Map<const Eigen::RowVectorXd>(block.row(i), b.cols());
-    }
+    copy_rows(block.values, block.stride, &out(block.rows.begin - rows.begin, 0), out.outerStride(),
+              block.rows.size(), b.cols());
   };
   multiply_blocks(z, b, false, copy, rows);
 }
@@ -112,6 +111,7 @@ void multiply_into(const Standardized& z, const Packed& b, Range rows, MatrixSpa
 }  // namespace
 
 void multiply(const Standardized& z, const MatrixView& b, MatrixSpan out) {
+  if (out.size() == 0) return;
   thread_local Packed kept;
   Packed own;
   Packed& packed = z.rows() * b.size() <= 1 << 18 ? kept : own;

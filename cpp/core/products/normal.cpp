@@ -163,6 +163,14 @@ void normal_dense(const Standardized& z, const MatrixView& v, Matrix& out) {
 
 Matrix normal_product(const Standardized& z, const MatrixView& v) {
   if (z.sparse()) return sparse_normal_product(z, v);
+  if (!z.map) {
+    ColumnMap identity;
+    identity.set_identity(z.table.cols());
+    identity.seal(z.single);
+    Standardized mapped = z;
+    mapped.map = &identity;
+    return normal_product(mapped, v);
+  }
   if (v.cols() > 4 * kFew || !(z.map->gain == 1).all()) {
     return multiply(z.transposed(), multiply(z, v));
   }

@@ -60,15 +60,6 @@ struct ColumnSums {
   void add(const ColumnSums& other) {
     sums += other.sums, squares += other.squares, nonzero += other.nonzero;
   }
-
-  // Adds a Tally of `count` columns from `first`.
-  template <class Scalar>
-  void add(Index first, Index count, const Scalar* more, const Scalar* bits) {
-    for (Index j = 0; j < count; ++j) {
-      sums[first + j] += more[j];
-      nonzero[first + j] += bits[j] != 0;
-    }
-  }
 };
 
 // Both, for some rows.
@@ -80,7 +71,7 @@ struct CrossSums {
 // Z'Z, and the column sums if wanted (dense tables only). n p^2 flops.
 void cross_product(const Standardized& z, Symmetric& out, ColumnSums* sums = nullptr);
 
-// The column sums alone, in float64, of X * gain - shift.
+// The column sums alone, for a map whose factors are 1 and remainders 0.
 void column_sums(const Standardized& z, ColumnSums& out);
 
 // The right-hand side of a product, packed once for the kernel.

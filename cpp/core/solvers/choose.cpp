@@ -81,13 +81,21 @@ void polish_small_columns(const Problem& problem, Axes& axes) {
   const double largest = axes.values[0], limit = 1e-5 * largest;
   const double least = (spread > 0).select(spread, limit).minCoeff();
   if (least >= limit) return;
-  const Index count = (axes.values.head(axes.vectors.cols()).square() > largest * least).count();
+  // Only Jacobi's method reaches axes below 1e-12 of the largest, and it needs no polish.
+  const double smallest = largest * std::max(least, 1e-24 * largest);
+  const Index count = (axes.values.head(axes.vectors.cols()).square() > smallest).count();
   const Matrix product = normal_product(problem.z.in_double(), axes.vectors.leftCols(count));
   for (Index i = 0; i < count; ++i) {
     const double eigenvalue = square(axes.values[i]);
+    Eigen::VectorXd image = product.col(i);
+    if (eigenvalue < 1e-10 * square(largest)) {
+      // The product has magnified the trace that the larger axes leave in this one.
+      const auto larger = axes.vectors.leftCols(i);
+      image -= larger * (larger.transpose() * image);
+    }
     for (Index j = 0; j < spread.size(); ++j) {
       if (spread[j] < limit && spread[j] * largest < eigenvalue) {
-        axes.vectors(j, i) = product(j, i) / eigenvalue;
+        axes.vectors(j, i) = image[j] / eigenvalue;
       }
     }
   }
@@ -168,6 +176,9 @@ bool Solver::by_cross_product(const Problem& problem, const Symmetric* cross, Ax
   }
   const Outcome outcome = covariance_.solve(sided, cross ? *cross : cross_, axes);
   if (outcome == Outcome::needs_svd) return false;
+  const bool worth_keeping =
+      sided.z.flipped && !sided.z.root_weights && sided.z.table.stored() > 1e4;
+  if (worth_keeping) row_axes_ = axes;
   if (outcome == Outcome::needs_double || (sided.z.flipped && !to_loadings(sided, axes))) {
     return by_cross_product(problem.with(problem.z.in_double()), nullptr, axes);
   }
@@ -176,11 +187,29 @@ bool Solver::by_cross_product(const Problem& problem, const Symmetric* cross, Ax
 
 Method Solver::solve(const Problem& problem, const Route& route, const Symmetric* cross,
                      Axes& axes) {
+  row_axes_ = {};
   if (route.method == Method::krylov && by_krylov(problem, route.insist, axes))
     return Method::krylov;
   if (route.method != Method::svd && by_cross_product(problem, cross, axes)) return Method::eigen;
+  row_axes_ = {};
   by_svd(problem, axes);
   return Method::svd;
+}
+
+bool Solver::known_scores(const Problem& problem, const Axes& axes, Matrix& scores,
+                          Vector& lengths) const {
+  if (row_axes_.values.size() == 0) return false;
+  const Index k = axes.vectors.cols();
+  const auto sdev = axes.values.head(k);
+  // Errors in the Gram matrix's eigenvectors are relative to the longest row and the largest axis.
+  const double span = problem.z.single ? 1e-2 : 1e-3;
+  lengths = cross_.view().diagonal().array().sqrt();
+  const double least = std::max(span * lengths.maxCoeff(), problem.noise.matrix().norm());
+  if (lengths.minCoeff() <= least) return false;
+  if (!(sdev == 0 || (sdev == row_axes_.values.head(k) && sdev >= span * sdev[0])).all())
+    return false;
+  scores = row_axes_.vectors.leftCols(k) * sdev.matrix().asDiagonal();
+  return true;
 }
 
 }  // namespace eigenpca

@@ -27,11 +27,17 @@ class Solver {
   // kept. `cross` is Z'Z if the caller has it. Returns the method that gave the answer.
   Method solve(const Problem& problem, const Route& route, const Symmetric* cross, Axes& axes);
 
+  // The scores and the rows' lengths, in the units of Z, if the last solve found them on its way to
+  // the loadings. Only the Gram matrix of unweighted rows gives them.
+  bool known_scores(const Problem& problem, const Axes& axes, Matrix& scores,
+                    Vector& lengths) const;
+
  private:
   bool by_cross_product(const Problem& problem, const Symmetric* cross, Axes& axes);
 
   CovarianceSolver covariance_;
   Symmetric cross_;
+  Axes row_axes_;  // empty unless the last solve went through the Gram matrix
 };
 
 }  // namespace eigenpca

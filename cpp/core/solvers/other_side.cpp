@@ -23,6 +23,16 @@ std::optional<std::pair<Index, double>> plan_last_axis(const Standardized& z, Ma
   return std::pair{best, weight};
 }
 
+// Takes out of the columns from `first` on their trace of the dominant axes, which is what would
+// show in a residual. True if that is all they need: checking costs far less than a QR.
+bool mend_cheaply(const Standardized& z, const Vector& values, Index first, MatrixSpan vectors) {
+  const Index dominant = (values >= 0.1 * values[0]).count();
+  const Standardized head = Standardized::plain(vectors.leftCols(dominant), z.threads);
+  auto tail = vectors.rightCols(vectors.cols() - first);
+  tail -= multiply(head, multiply(head.transposed(), tail));
+  return orthonormality_error(Standardized::plain(vectors, z.threads)) <= (z.single ? 8e-6 : 2e-11);
+}
+
 }  // namespace
 
 Matrix other_side(const Standardized& z, const Axes& axes, Index count, Index possible) {
@@ -33,15 +43,20 @@ Matrix other_side(const Standardized& z, const Axes& axes, Index count, Index po
   weights.leftCols(real) =
       axes.vectors.leftCols(real) * values.head(real).inverse().matrix().asDiagonal();
 
-  const bool one_left = large > 0 && large == possible && count == large + 1;
-  const auto last_axis = one_left ? plan_last_axis(z, weights) : std::nullopt;
+  const bool one_left = real > 0 && real == possible && count == real + 1;
+  const bool mild = real > 0 && square(values[real - 1]) >= kSpan / 10 * square(values[0]);
+  const auto last_axis = one_left && mild ? plan_last_axis(z, weights) : std::nullopt;
   Matrix vectors = multiply(z, weights);
-  if (last_axis) {
-    vectors(last_axis->first, large) += last_axis->second;
-  } else if (large < count) {
-    Noise(count).fill(vectors.rightCols(count - real));
-    orthonormalize(Standardized::plain(vectors.leftCols(large), z.threads),
-                   vectors.rightCols(count - large));
+  if (last_axis) vectors(last_axis->first, real) += last_axis->second;
+
+  const Index made = last_axis ? count : real;
+  const bool sound =
+      large == real || (mild && mend_cheaply(z, values, large, vectors.leftCols(made)));
+  const Index good = sound ? made : large;
+  if (good < count) {
+    Noise(count).fill(vectors.rightCols(count - made));
+    orthonormalize(Standardized::plain(vectors.leftCols(good), z.threads),
+                   vectors.rightCols(count - good));
   }
   return vectors;
 }

@@ -58,7 +58,11 @@ struct UnitAxes {
 
 bool refine(const Problem& problem, const Symmetric& cross, Index live, Index wanted, Axes& axes) {
   const Standardized& z = problem.z;
-  const Index first = (axes.values.square() >= 10 * kSpan * square(axes.values[0])).count();
+  // The trace that is left (see below) shrinks as more axes are refined, but only tiny ones feel
+  // it.
+  const bool tiny = axes.values[wanted - 1] < 1e-6 * axes.values[0];
+  const Index first =
+      (axes.values.square() >= (tiny ? 10 : 1) * kSpan * square(axes.values[0])).count();
 
   // If only the columns' units are to blame, the cross-product has lost nothing yet.
   const bool pass_is_dear = 2.0 * z.rows() * (live - first) > 10.0 * live * live;

@@ -4,6 +4,22 @@
 
 namespace eigenpca {
 
+namespace {
+
+// Many short rows are taken several at a time, as one long one.
+Index joined(const Matrix& vectors) {
+  return vectors.rows() < 256 ? 1 : ceil_div(128, vectors.cols());
+}
+
+template <class F>
+void for_stretches(const Matrix& vectors, Index begin, Index end, const F& use) {
+  const Index k = vectors.cols(), length = k * joined(vectors);
+  for (Index first = begin * k; first < end * k; first += length)
+    use(first, std::min(length, end * k - first));
+}
+
+}  // namespace
+
 void find_signs(const Matrix& vectors, SignRule rule, int threads, Vector& signs) {
   const Index k = vectors.cols();
   signs.resize(k);
@@ -12,11 +28,12 @@ void find_signs(const Matrix& vectors, SignRule rule, int threads, Vector& signs
     return;
   }
   const auto scan = [&](Index begin, Index end, Matrix& range) {
-    range.setZero(2, k);
-    for (Index j = begin; j < end; ++j) {
-      range.row(0) = range.row(0).cwiseMax(vectors.row(j));
-      range.row(1) = range.row(1).cwiseMin(vectors.row(j));
-    }
+    range.setZero(2, k * joined(vectors));
+    for_stretches(vectors, begin, end, [&](Index first, Index count) {
+      const Eigen::Map<const Eigen::RowVectorXd> cells(vectors.data() + first, count);
+      range.row(0).head(count) = range.row(0).head(count).cwiseMax(cells);
+      range.row(1).head(count) = range.row(1).head(count).cwiseMin(cells);
+    });
   };
   thread_local Matrix kept;
   Matrix& range = kept;
@@ -26,7 +43,10 @@ void find_signs(const Matrix& vectors, SignRule rule, int threads, Vector& signs
                 total.row(1) = total.row(1).cwiseMin(part.row(1));
               });
   for (Index i = 0; i < k; ++i) {
-    const double highest = range(0, i), lowest = range(1, i);
+    double highest = 0, lowest = 0;
+    for (Index j = i; j < range.cols(); j += k) {
+      highest = std::max(highest, range(0, j)), lowest = std::min(lowest, range(1, j));
+    }
     const double near = 0.999 * std::max(highest, -lowest);
     double decisive = highest + lowest;
     if (std::min(highest, -lowest) >= near) {
@@ -39,12 +59,15 @@ void find_signs(const Matrix& vectors, SignRule rule, int threads, Vector& signs
 }
 
 void apply_signs(Matrix& vectors, const Vector& signs, int threads) {
+  const Vector repeated =
+      joined(vectors) > 1 ? Vector(signs.replicate(joined(vectors), 1)) : Vector();
+  const Vector& factors = repeated.size() ? repeated : signs;
   for_runs(Runs(vectors.rows(), 16, kFlopsPerCell * vectors.size()), threads,
            [&](Index begin, Index end) {
-             // Adding zero turns -0 into 0.
-             for (Index j = begin; j < end; ++j) {
-               vectors.row(j) = vectors.row(j).array() * signs.transpose() + 0.0;
-             }
+             for_stretches(vectors, begin, end, [&](Index first, Index count) {
+               Eigen::Map<Vector> cells(vectors.data() + first, count);
+               cells = cells * factors.head(count) + 0.0;  // adding zero turns -0 into 0
+             });
            });
 }
 

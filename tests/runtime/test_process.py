@@ -134,7 +134,7 @@ def test_ctrl_c_stops_a_long_pass_within_a_second(job):
     time.sleep(0.4)
     sent = time.time()
     child.send_signal(signal.SIGINT)
-    stopped, still_works = finish(child, timeout=30)
+    stopped, still_works = finish(child)
     assert json.loads(first) == "starting"
     assert stopped >= sent
     # A sanitized core is many times slower, so only the other runs can judge the delay.

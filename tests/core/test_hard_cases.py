@@ -109,3 +109,10 @@ def test_a_result_too_large_for_its_type_is_an_error(method, dtype):
     x = np.finfo(dtype).max * np.array([[1, 1], [-1, -1]], dtype)
     with pytest.raises(ValueError, match="too large"):
         ep.prcomp(x, method=method)
+
+
+@pytest.mark.parametrize(("dtype", "least", "slack"), [("f8", 1e-12, 1e-10), ("f4", 3e-6, 1e-4)])
+def test_contributions_sum_to_100_on_an_axis_that_is_nearly_null(method, dtype, least, slack):
+    res = ep.prcomp(with_spectrum(200, 3, [1, 0.5, least]).astype(dtype), method=method)
+    assert res.sdev[2] > 0
+    assert_allclose(res.ind.contrib.sum(0, dtype=float), 100, 0, slack)

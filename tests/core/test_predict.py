@@ -93,3 +93,8 @@ def test_a_bad_cell_is_named_even_under_a_loading_of_zero(value):
 def test_a_new_row_off_the_fitted_plane_scores_on_the_null_axis():
     res = ep.prcomp(np.c_[A, np.ones(4)])
     assert_allclose(res.predict([2.5, 2.5, 4]), [0, 0, 3], atol=1e-15)
+
+
+def test_a_score_too_large_for_float32_is_an_error():
+    with pytest.raises(ValueError, match="overflow float32"):
+        ep.prcomp(np.array([[3e38]] + [[-3e38]] * 99, np.float32))

@@ -55,11 +55,7 @@ def test_contributions_sum_to_100(fit):
     res = ep.prcomp(fit[0], **fit[1])
     assert_allclose(res.var.contrib.sum(0, float), 100, tolerance(res))
     assert_array_equal(res.ind.contrib[:, res.sdev == 0], 0)
-    # A score's error is a share of the first component's size, however small its own is.
-    real = res.sdev > 0
-    floor = TOLERANCES[res.sdev.dtype.name][1] * (res.sdev[0] / res.sdev[real].astype(float))
-    sums = res.ind.contrib[:, real].sum(0, float)
-    assert (np.abs(sums / 100 - 1) <= 2 * (tolerance(res) + floor)).all()
+    assert_allclose(res.ind.contrib[:, res.sdev > 0].sum(0, float), 100, tolerance(res))
 
 
 @given(fits(("f8",), cut=False))

@@ -211,3 +211,8 @@ def test_a_label_must_name_one_row():
     assert len(ep.pca(x, **{**ROLES, "ind_sup": "Drews"}).ind_sup.dist) == 1
     with pytest.raises(ValueError, match="'CLAY', which matches 2 rows"):
         ep.pca(x, **{**ROLES, "ind_sup": "CLAY"})
+
+
+def test_a_row_of_no_weight_may_hold_anything():
+    res = ep.pca([[1e300, -1e300], [1, 2], [2, 1], [3, 4], [4, 3]], row_w=[0, 1, 1, 1, 1])
+    np.testing.assert_allclose(res.sdev**2, [1.6, 0.4])

@@ -49,17 +49,52 @@ void rescale_fit(Diagnostic kind, const DiagnosticInput& in, Index fit, Index be
   }
 }
 
+Index first_row(const DiagnosticInput& in, Index fit) {
+  return in.bounds ? in.bounds[fit] : fit * (in.rows / in.fits);
+}
+
+// Scores on a tiny axis carry the rounding errors of the large ones. So that their contributions
+// still sum to 100, such an axis takes its standard deviation from the scores themselves.
+// Returns nothing if there is no such axis.
+Vector measured_sdev(const DiagnosticInput& in) {
+  const Index k = in.components;
+  const double tiny = in.values.single ? 1e-2 : 1e-5;
+  Vector sdev;
+  for (Index fit = 0; fit < in.fits; ++fit) {
+    const Index begin = first_row(in, fit), end = first_row(in, fit + 1);
+    if (!in.lengths && end - begin < in.divisors[fit]) continue;  // only some of the fit's rows
+    Index first = k;
+    while (first > 0 && at(in.sdev, fit * k + first - 1) < tiny * at(in.sdev, fit * k)) --first;
+    if (first == k || at(in.sdev, fit * k + first) == 0) continue;
+    if (sdev.size() == 0)
+      sdev = Vector::NullaryExpr(in.fits * k, [&](Index i) { return at(in.sdev, i); });
+    auto own = sdev.segment(fit * k + first, k - first);
+    const Vector unit = (own > 0).select(own, 1);
+    Vector squares = Vector::Zero(k - first);
+    for (Index i = begin; i < end; ++i) {
+      const double weight = in.lengths ? at(in.lengths, i) : 1;
+      for (Index j = first; j < k; ++j) {
+        squares[j - first] += weight * square(at(in.values, i * k + j) / unit[j - first]);
+      }
+    }
+    own *= (squares / in.divisors[fit]).sqrt();
+  }
+  return sdev;
+}
+
 }  // namespace
 
-void compute_diagnostic(Diagnostic kind, const DiagnosticInput& in, Output out, int threads) {
+void compute_diagnostic(Diagnostic kind, DiagnosticInput in, Output out, int threads) {
   if (in.rows == 0) return;
+  Vector measured = kind == Diagnostic::ind_contrib ? measured_sdev(in) : Vector();
+  if (measured.size() > 0) in.sdev = {measured.data(), false};
   const Index share = in.rows / in.fits;
   const double work = 2 * kFlopsPerCell * in.rows * (in.components + 2);
   for_runs(Runs(in.rows, 1, work), threads, [&](Index begin, Index end) {
     Index fit = in.bounds ? std::upper_bound(in.bounds, in.bounds + in.fits, begin) - in.bounds - 1
                           : begin / share;
     for (; begin < end; ++fit) {
-      const Index stop = std::min<Index>(end, in.bounds ? in.bounds[fit + 1] : (fit + 1) * share);
+      const Index stop = std::min(end, first_row(in, fit + 1));
       out.visit([&](auto* cells) { rescale_fit(kind, in, fit, begin, stop, cells); });
       begin = stop;
     }

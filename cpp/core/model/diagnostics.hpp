@@ -23,6 +23,6 @@ struct DiagnosticInput {
 };
 
 // `out` has the shape and type of `input.values`.
-void compute_diagnostic(Diagnostic kind, const DiagnosticInput& input, Output out, int threads);
+void compute_diagnostic(Diagnostic kind, DiagnosticInput input, Output out, int threads);
 
 }  // namespace eigenpca

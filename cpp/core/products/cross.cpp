@@ -12,7 +12,7 @@ namespace {
 
 constexpr Index kCrossDepth = 256;       // rows in a block; also bounds a float32 sum
 constexpr Index kPanelsPerTask = 8;      // this many panels stay in the second-level cache
-constexpr Index kSharedBytes = 1 << 23;  // panels shared by all threads
+constexpr Index kSharedBytes = 6 << 20;  // panels shared by all threads
 
 // Adds the tiles of the panels `down` against the panels `across`.
 template <class Scalar>
@@ -89,57 +89,90 @@ void cross_by_rows(const Standardized& z, Symmetric& out, ColumnSums* sums) {
   if (sums) *sums = std::move(total.sums);
 }
 
+// Some blocks of rows, which all threads load together and then multiply together.
+template <class Scalar>
+class SharedBlocks {
+  static constexpr Index kWidth = kPanelWidth<Scalar>, kSize = kCrossDepth * kWidth;
+  static constexpr Index kRowsPerLoad = 32;
+
+ public:
+  explicit SharedBlocks(const Standardized& z)
+      : z_(z), panels_(ceil_div(z.cols(), kWidth)), groups_(ceil_div(panels_, kPanelsPerTask)) {}
+
+  // Takes as many rows as fit, from `first`; returns where it stopped.
+  Index assign(Index first) {
+    const Index most = std::max<Index>(1, kSharedBytes / (panels_ * kSize * sizeof(Scalar)));
+    rows_ = {first, std::min(first + most * kCrossDepth, z_.rows())};
+    buffer_.reserve(blocks() * panels_ * kSize);
+    return rows_.end;
+  }
+
+  // Each loading task reads long stretches of memory: whole rows, or a few whole columns.
+  Index loads() const {
+    return rows_are_lines() ? ceil_div(rows_.size(), kRowsPerLoad) : blocks() > 0 ? panels_ : 0;
+  }
+
+  void load(Index task) const {
+    if (rows_are_lines()) {
+      const Index skip = task * kRowsPerLoad, top = rows_.begin + skip;
+      Panels<Scalar> part = block(skip / kCrossDepth);
+      part.data += skip % kCrossDepth * kWidth;
+      return z_.load({top, std::min(top + kRowsPerLoad, rows_.end)}, {0, z_.cols()}, part);
+    }
+    for (Index b = 0; b < blocks(); ++b) z_.load(rows(b), cols({task, task + 1}), block(b, task));
+  }
+
+  Index products() const { return blocks() > 0 ? groups_ * (groups_ + 1) / 2 : 0; }
+
+  // The half-sized tasks on the diagonal come last, to even out the end.
+  void multiply(Index task, const Symmetric& out, ColumnSums* sums) const {
+    const Index below = products() - groups_;
+    Index i = task - below, j = i;
+    if (task < below) {
+      for (i = 1, j = task; j >= i; ++i) j -= i;
+    }
+    Lookahead none;
+    for (Index b = 0; b < blocks(); ++b) {
+      add_tiles(block(b), rows(b).size(), group(i), group(j), out, none);
+      if (sums && i == j)
+        add_block_sums(z_, block(b, group(i).begin), rows(b), cols(group(i)), *sums);
+    }
+  }
+
+ private:
+  bool rows_are_lines() const { return z_.table.by_rows() != z_.flipped; }
+  Index blocks() const { return ceil_div(rows_.size(), kCrossDepth); }
+  Range group(Index g) const {
+    return {g * kPanelsPerTask, std::min((g + 1) * kPanelsPerTask, panels_)};
+  }
+  Range cols(Range panels) const {
+    return {panels.begin * kWidth, std::min(panels.end * kWidth, z_.cols())};
+  }
+  Range rows(Index b) const {
+    return {rows_.begin + b * kCrossDepth,
+            std::min(rows_.begin + (b + 1) * kCrossDepth, rows_.end)};
+  }
+  Panels<Scalar> block(Index b, Index panel = 0) const {
+    return {buffer_.data() + (b * panels_ + panel) * kSize, kWidth, kSize};
+  }
+
+  const Standardized& z_;
+  const Index panels_, groups_;
+  Range rows_{0, 0};
+  Buffer<Scalar> buffer_;
+};
+
+// Threads that run out of tiles go on to load the next rows.
 template <class Scalar>
 void cross_by_tiles(const Standardized& z, Symmetric& out, ColumnSums* sums) {
-  constexpr Index kWidth = kPanelWidth<Scalar>, kSize = kCrossDepth * kWidth;
-  const Index n = z.rows(), p = z.cols();
-  const Index panels = ceil_div(p, kWidth), groups = ceil_div(panels, kPanelsPerTask);
-  const Index blocks = std::clamp<Index>(kSharedBytes / (panels * kSize * sizeof(Scalar)), 1,
-                                         ceil_div(n, kCrossDepth));
-  Buffer<Scalar> buffer;
-  buffer.reserve(blocks * panels * kSize);
-  out.set_zero(p);
-  if (sums) sums->set_zero(p);
-
-  const auto group = [&](Index g) {
-    return Range{g * kPanelsPerTask, std::min((g + 1) * kPanelsPerTask, panels)};
-  };
-  for (Index first = 0; first < n; first += blocks * kCrossDepth) {
-    const Index count = std::min(blocks, ceil_div(n - first, kCrossDepth));
-    const auto rows = [&](Index b) {
-      return Range{first + b * kCrossDepth, std::min(first + (b + 1) * kCrossDepth, n)};
-    };
-    const auto block = [&](Index b, Index panel = 0) {
-      return Panels<Scalar>{buffer.data() + (b * panels + panel) * kSize, kWidth, kSize};
-    };
-    // Each loading task reads long stretches of memory: whole rows, or a few whole columns.
-    if (z.table.by_rows() != z.flipped) {
-      constexpr Index kRows = 64, kParts = kCrossDepth / kRows;
-      parallel_for(count * kParts, z.threads, [&](Index task) {
-        const Index b = task / kParts, skip = task % kParts * kRows, top = rows(b).begin + skip;
-        z.load({top, std::min(top + kRows, n)}, {0, p},
-               Panels<Scalar>{block(b).data + skip * kWidth, kWidth, kSize});
-      });
-    } else {
-      parallel_for(panels, z.threads, [&](Index j) {
-        const Range cols{j * kWidth, std::min((j + 1) * kWidth, p)};
-        for (Index b = 0; b < count; ++b) z.load(rows(b), cols, block(b, j));
-      });
-    }
-    // Tasks below the diagonal come first: the half-sized ones on it then even out the end.
-    const Index below = groups * (groups - 1) / 2;
-    parallel_for(below + groups, z.threads, [&](Index task) {
-      Index i = task - below, j = i;
-      if (task < below) {
-        for (i = 1, j = task; j >= i; ++i) j -= i;
-      }
-      Lookahead none;
-      for (Index b = 0; b < count; ++b) {
-        add_tiles(block(b), rows(b).size(), group(i), group(j), out, none);
-        if (!sums || i != j) continue;
-        const Range cols{group(i).begin * kWidth, std::min(group(i).end * kWidth, p)};
-        add_block_sums(z, block(b, group(i).begin), rows(b), cols, *sums);
-      }
+  out.set_zero(z.cols());
+  if (sums) sums->set_zero(z.cols());
+  SharedBlocks<Scalar> first(z), second(z), *ready = &first, *next = &second;
+  for (Index row = 0; row < z.rows() || ready->products() > 0; std::swap(ready, next)) {
+    row = next->assign(row);
+    const Index products = ready->products();
+    parallel_for(products + next->loads(), z.threads, [&](Index task) {
+      task < products ? ready->multiply(task, out, sums) : next->load(task - products);
     });
   }
 }

@@ -28,7 +28,7 @@ LONG_JOBS = [
     "ep.prcomp(long.T, retx=False, rank=2, method='eigen')",
     "ep.prcomp_batch(tables, rank=1, retx=False)",
     "ep.prcomp_by(long[:, :90], np.arange(len(long)) // 100, rank=1, retx=False)",
-    "ep.prcomp_by(long, (np.arange(len(long)) // 2).clip(0, 5000), rank=1, retx=False)",  # noqa: E501
+    "ep.prcomp_by(long, (np.arange(len(long)) // 2).clip(0, 5000), rank=1, retx=False)",
     "ep.prcomp_rolling(long[:200_000, :90], 50_000, rank=1)",
 ]
 

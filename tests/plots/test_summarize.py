@@ -50,3 +50,12 @@ def test_supplementary_elements_have_no_contribution(res, supplemented, element)
         ep.facto_summarize(supplemented, element, select={"contrib": 1})
     with pytest.raises(ValueError, match=f"no {element}; add it with res.supplement"):
         ep.facto_summarize(res, element)
+
+
+def test_a_users_edits_to_tables_do_not_reach_later_analyses():
+    athletes = ep.datasets.decathlon2().iloc[:23, :10]
+    edited, clean = ep.prcomp(athletes, scale=True), ep.prcomp(athletes, scale=True)
+    edited.var.cos2.insert(0, "total", 1.0)
+    edited.var.cor.insert(0, "total", 1.0)
+    assert ep.facto_summarize(edited, "var").equals(ep.facto_summarize(clean, "var"))
+    assert repr(ep.dimdesc(edited)) == repr(ep.dimdesc(clean))

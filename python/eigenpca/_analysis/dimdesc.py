@@ -11,7 +11,7 @@ from eigenpca._analysis.summarize import checked_axes
 from eigenpca._inputs.arguments import number_in
 from eigenpca._model.cached import Frozen
 from eigenpca._model.categories import OWNERS, printed_levels
-from eigenpca._model.result import as_result
+from eigenpca._model.result import as_result, unedited
 from eigenpca._model.state import ROUNDING
 from eigenpca._model.weighting import row_shares, total_weight
 from eigenpca._printing.blocks import Line, Matrix
@@ -155,7 +155,7 @@ def _tests(res: Result, axes: NDArray[Any]) -> dict[str, _Test]:
     model = res._model
     count, extra = total_weight(model), model.supplementary or {}
     labels = pd.RangeIndex(len(model.rotation)) if model.variables is None else model.variables
-    cor = np.asarray(res.var.cor, float)
+    cor = np.asarray(unedited(res).var.cor, float)
     if "quanti_sup" in extra:
         values, index = extra["quanti_sup"]["cor"]
         unnamed = pd.Index([f"quanti_sup[{row}]" for row in range(len(values))])

@@ -9,7 +9,7 @@ import numpy as np
 
 from eigenpca._inputs.arguments import integer_in, number_in, one_of
 from eigenpca._inputs.frames import is_pandas
-from eigenpca._model.result import Result, as_result
+from eigenpca._model.result import Result, as_result, unedited
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -86,7 +86,7 @@ class View:
 
     def __init__(self, res: Result, element: str, axes: int | Sequence[int]) -> None:
         self.axes = checked_axes(axes, len(as_result(res).sdev))
-        self.tables = getattr(res, element)
+        self.tables = getattr(unedited(res), element)
         if self.tables is None:
             raise ValueError(f"This result has no {element}; add it with res.supplement(...)")
         self.measures = MEASURES if element in ACTIVE else MEASURES[:2]

@@ -288,3 +288,8 @@ def as_result(res: object, argument: str = "res") -> Result:
             f"{argument} must be a result of prcomp, princomp or pca; got {type(res).__name__}."
         )
     return res
+
+
+def unedited(res: Result) -> Result:
+    """Give the same fit without its cached DataFrames, which a user may have changed."""
+    return res._with(res._model)

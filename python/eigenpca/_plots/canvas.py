@@ -9,6 +9,7 @@ import numpy as np
 
 from eigenpca._analysis.summarize import checked_axes
 from eigenpca._inputs.extras import require
+from eigenpca._model.result import unedited
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -64,7 +65,7 @@ def checked_plane(axes: Any, count: int, argument: str = "axes") -> list[int]:
 
 def start_map(ax: Axes | None, res: Result, axes: list[int], title: str) -> Axes:
     """Start a map of two axes: equal aspect, and lines through the origin."""
-    percent = res.eig["variance.percent"].to_numpy()
+    percent = unedited(res).eig["variance.percent"].to_numpy()
     ax = start(ax, title, *(f"Dim{axis} ({percent[axis - 1]:.1f}%)" for axis in axes))
     for draw in (ax.axhline, ax.axvline):
         draw(0, color="#BBBBBB", linewidth=0.8, linestyle="--", zorder=0.8)

@@ -60,7 +60,7 @@ def biplot(
     columns, root = np.subtract(plane, 1), np.sqrt(len(rows.xy))
     lengths = (res.sdev[columns].astype(float) * root) ** power / (root if pc_biplot else 1)
     points = rows.xy / np.where(lengths > 0, lengths, 1)
-    arrows = np.asarray(res.rotation)[:, columns] * lengths
+    arrows = res._model.rotation[:, columns] * lengths
     ratio = np.abs(arrows).max() / (0.8 * np.abs(points).max()) if points.any() else 1.0
     plot.layers = [replace(rows, xy=points), replace(variables, xy=arrows / ratio)]
 

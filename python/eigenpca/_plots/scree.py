@@ -9,7 +9,7 @@ import numpy as np
 
 from eigenpca._analysis.rank_choice import RankChoice
 from eigenpca._inputs.arguments import integer_in, one_of
-from eigenpca._model.result import Result, as_result
+from eigenpca._model.result import Result, as_result, unedited
 from eigenpca._plots.canvas import BLUE, FONT_SIZE, INK, VERMILION, library, start
 
 if TYPE_CHECKING:
@@ -108,7 +108,8 @@ def screeplot(
 
 
 def _eigenvalues(res: Result) -> NDArray[np.float64]:
-    return np.asarray(res.eig["eigenvalue"] if res.spectrum is None else res.spectrum, float)
+    values = unedited(res).eig["eigenvalue"] if res.spectrum is None else res.spectrum
+    return np.asarray(values, float)
 
 
 def _draw(ax: Axes, heights: NDArray[np.float64], shapes: list[str]) -> Axes:

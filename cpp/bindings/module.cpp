@@ -19,6 +19,5 @@ PYBIND11_MODULE(EIGENPCA_MODULE, module) {
     require_memory(bytes, advice.c_str());
   });
   module.attr("eigen_version") = EIGEN_VERSION_STRING;
-  module.attr("simd") = Eigen::SimdInstructionSetsInUse();
   module.attr("compiler") = EIGENPCA_COMPILER;
 }

@@ -47,8 +47,8 @@ def capsule(function):
 found = eigenpca._native.lapack.routines() | {"dstedc": capsule(dstedc), "dgesdd": capsule(dgesdd)}
 eigenpca._native.lapack.routines = lambda: {} if failure == "absent" else found
 
-for values in (1 + np.arange(110) // 10, np.logspace(0, -9, 110)):
-    x = with_spectrum(200, 110, values)
+for values in (1 + np.arange(160) // 10, np.logspace(0, -9, 160)):
+    x = with_spectrum(200, 160, values)
     for method in ("eigen", "svd"):
         assert_contract(ep.prcomp(x, method=method), x)
 report(sorted(called))

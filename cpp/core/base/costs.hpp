@@ -8,21 +8,21 @@
 namespace eigenpca::costs {
 
 // Sizes from which LAPACK is faster than our own code.
-constexpr Index kLapackReduction = 2400;  // to tridiagonal form
-constexpr Index kLapackClusters = 64;     // eigenvectors of repeated eigenvalues
-constexpr Index kLapackSvd = 100;
+constexpr Index kLapackReduction = 1800;  // to tridiagonal form
+constexpr Index kLapackClusters = 150;    // eigenvectors of repeated eigenvalues
+constexpr Index kLapackSvd = 64;
 
 // Nanoseconds, on two AVX2 cores. Only their ratios matter.
-constexpr double kFlop = 0.012;       // in a dense float64 product
-constexpr double kRead = 0.35;        // one float64 cell from memory
-constexpr double kKrylovCell = 0.42;  // one float64 cell in one Krylov pass
-constexpr double kEigenCube = 0.045;  // for each m^3 of a reduction to tridiagonal form
-constexpr double kEigenSquare = 10;   // for each m^2 of finding its eigenvalues
-constexpr double kSparsePair = 0.3;   // one pair of entries in a sparse cross-product
-constexpr double kSparseEntry = 1.5;  // one entry in one Krylov pass
+constexpr double kFlop = 0.013;       // in a dense float64 product
+constexpr double kRead = 0.7;         // one float64 cell, read and standardised
+constexpr double kKrylovCell = 0.36;  // one float64 cell in one Krylov pass
+constexpr double kEigenCube = 0.024;  // for each m^3 of a reduction to tridiagonal form
+constexpr double kEigenSquare = 15;   // for each m^2 of finding its eigenvalues
+constexpr double kSparsePair = 1.1;   // one pair of entries in a sparse cross-product
+constexpr double kSparseEntry = 2.5;  // one entry in one Krylov pass
 
 // Krylov passes on a power-law spectrum: for one component, and for each further block of them.
-constexpr double kLeastPasses = 7, kPassesPerBlock = 3;
+constexpr double kLeastPasses = 8, kPassesPerBlock = 3.4;
 
 constexpr double typical_passes(Index rank, Index width) {
   return kLeastPasses + kPassesPerBlock * (rank - 1) / width;
@@ -39,7 +39,7 @@ constexpr double dense_cross(double n, double p, bool single) {
 }
 
 constexpr double sparse_cross(double n, double entries) {
-  return entries * (kSparsePair * entries / n / 2 + 4 * kSparseEntry);
+  return entries * (kSparsePair * entries / n / 2 + 2 * kSparseEntry);
 }
 
 // One Krylov step with `basis` vectors of `length` numbers, apart from its pass over the table.

@@ -10,6 +10,7 @@ namespace eigenpca {
 struct Axes {
   Vector values;
   Matrix vectors;
+  Matrix extremes{};  // the highest and lowest entry of each vector, or empty if not known
 };
 
 // All min(n, p) axes.

@@ -151,7 +151,8 @@ Matrix singular_decomposition(const Table& x, int threads, Axes& axes) {
   axes = {model.sdev * normalizer(model.columns.row(kSpread).maxCoeff()),
           std::move(model.rotation)};
   const Standardized z{x, &fitter.moments.map, nullptr, false, false, threads};
-  Matrix left = other_side(z, axes, axes.values.size(), axes.values.size());
+  Matrix extremes;
+  Matrix left = other_side(z, axes, axes.values.size(), axes.values.size(), extremes);
   axes.values = model.sdev * std::sqrt(model.divisor);
   return left;
 }

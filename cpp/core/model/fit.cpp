@@ -61,7 +61,7 @@ void Fitter::solve(const Standardized& z, const Route& route, Index rows, const 
   const Problem problem{z, scaling_.spread, scaling_.noise, components, possible, cut, small};
   model.method = solver_.solve(problem, route, cross, axes_);
 
-  find_signs(axes_.vectors, options.signs, options.threads, signs_);
+  find_signs(axes_.vectors, options.signs, options.threads, signs_, axes_.extremes);
   apply_signs(axes_.vectors, signs_, options.threads);
   model.divisor = moments.weight - options.ddof;
   if (options.scores && solver_.known_scores(problem, axes_, model.scores, model.dist)) {

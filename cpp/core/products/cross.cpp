@@ -73,7 +73,9 @@ void cross_by_rows(const Standardized& z, Symmetric& out, ColumnSums* sums) {
     }
   };
 
-  const Runs runs(n, depth, static_cast<double>(n) * (p + 4) * (p + kFlopsPerCell));
+  // A run must be long enough to repay clearing and adding its own sum.
+  const Runs runs(n, round_up(std::min(8 * p, n / 4 + 1), depth),
+                  static_cast<double>(n) * (p + 4) * (p + kFlopsPerCell));
   if (runs.count() == 1) return run(0, n, out, sums);
   CrossSums total;
   reduce_runs(

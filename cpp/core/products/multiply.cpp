@@ -40,7 +40,7 @@ void multiply_slice(const Scalar* block, Index block_stride, Index rows, Range c
 
 template <class Scalar>
 void multiply_dense(const Standardized& z, const Packed& b, bool squares,
-                    Callback<const ProductBlock&> use, Range all) {
+                    Callback<const ProductBlock&> use, Range all, double* home) {
   const Index p = z.cols(), k = b.cols(), depth = std::min(p, kSliceDepth);
   const Index width = round_up(depth + (depth % 64 == 0), kLanes<Scalar>);
   const Index stride = round_up(k, kLanes<Scalar>);
@@ -57,8 +57,10 @@ void multiply_dense(const Standardized& z, const Packed& b, bool squares,
     const Panels<Scalar> block{cells.reserve(height * width), width, 0};
     double* values = results.reserve(height * (stride + 1));
     for (Index top = begin; top < end; top += height) {
-      const ProductBlock done{
-          {top, std::min(top + height, end)}, values, stride, values + height * stride};
+      const ProductBlock done{{top, std::min(top + height, end)},
+                              home && stride == k ? home + top * k : values,
+                              stride,
+                              values + height * stride};
       for (Index left = 0; left < p; left += depth) {
         const Range cols{left, std::min(left + depth, p)};
         z.load(done.rows, cols, block);
@@ -66,7 +68,7 @@ void multiply_dense(const Standardized& z, const Packed& b, bool squares,
             cols.end < p
                 ? Lookahead(z, done.rows, {cols.end, std::min(cols.end + depth, p)}, steps)
                 : Lookahead(z, {top + height, std::min(top + 2 * height, end)}, {0, depth}, steps);
-        multiply_slice(block.data, width, done.rows.size(), cols, b, values, stride, ahead);
+        multiply_slice(block.data, width, done.rows.size(), cols, b, done.values, stride, ahead);
         if (squares) add_row_squares(block, done.rows.size(), cols.size(), done.squares, left == 0);
       }
       use(done);
@@ -92,9 +94,10 @@ void Packed::assign(const MatrixView& matrix, bool single) {
 }
 
 void multiply_blocks(const Standardized& z, const Packed& b, bool squares,
-                     Callback<const ProductBlock&> use, Range rows) {
+                     Callback<const ProductBlock&> use, Range rows, double* home) {
   if (z.sparse()) return sparse_multiply(z, b, use, rows);
-  z.with_scalar([&](auto scalar) { multiply_dense<decltype(scalar)>(z, b, squares, use, rows); });
+  z.with_scalar(
+      [&](auto scalar) { multiply_dense<decltype(scalar)>(z, b, squares, use, rows, home); });
 }
 
 namespace {

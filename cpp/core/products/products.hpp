@@ -106,9 +106,10 @@ struct ProductBlock {
   double* row(Index i) const { return values + (i - rows.begin) * stride; }
 };
 
-// Hands Z B to `use` block by block, from several threads. 2 n p k flops.
+// Hands Z B to `use` block by block, from several threads. 2 n p k flops. `home` is the n x k
+// array that the blocks are bound for: if its rows are whole packets, they are made there.
 void multiply_blocks(const Standardized& z, const Packed& b, bool squares,
-                     Callback<const ProductBlock&> use, Range rows);
+                     Callback<const ProductBlock&> use, Range rows, double* home = nullptr);
 
 // Z B as a matrix.
 void multiply(const Standardized& z, const MatrixView& b, MatrixSpan out);

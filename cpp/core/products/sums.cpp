@@ -13,7 +13,7 @@ void sum_region(const Standardized& z, Range rows, Range cols, ColumnSums& out) 
   constexpr Index kCells = 16384 / sizeof(Scalar);
   const bool by_rows = z.table.by_rows();
   const Index wanted = by_rows ? kCells / round_up(cols.size(), 16) : round_up(rows.size(), 16);
-  const Index height = std::clamp<Index>(wanted / 16 * 16, 16, 256);
+  const Index height = std::clamp<Index>(wanted / 16 * 16, std::max(8, kLanes<Scalar>), 256);
   const Index width = std::min(kCells / height / kLanes<Scalar> * kLanes<Scalar>,
                                round_up(cols.size(), kLanes<Scalar>));
   alignas(64) Scalar cells[kCells];
@@ -39,7 +39,7 @@ void column_sums(const Standardized& z, ColumnSums& out) {
   const bool by_rows = z.table.by_rows();
   if (by_rows ? p > 4 * n : p >= 256) {
     out.set_zero(p);
-    for_runs(Runs(p, by_rows ? 512 : 16, work), z.threads,
+    for_runs(Runs(p, by_rows ? 1024 : 16, work), z.threads,
              [&](Index begin, Index end) { add(z, {0, n}, {begin, end}, out); });
     return;
   }

@@ -34,7 +34,7 @@ bool to_loadings(const Problem& flipped, Axes& axes) {
   const Standardized& z = flipped.z;
   const Index known = std::min(flipped.components, axes.vectors.cols());
   const Index kept = flipped.cut.apply(axes.values, known, flipped.total(), 0);
-  axes.vectors = other_side(z, axes, kept, flipped.possible);
+  axes.vectors = other_side(z, axes, kept, flipped.possible, axes.extremes);
   return !z.single || orthonormality_error(Standardized::plain(axes.vectors, z.threads)) <= 8e-6;
 }
 
@@ -60,6 +60,7 @@ bool settle(const Problem& problem, bool exact, bool from_rows, Axes& axes) {
     if (null) {
       values[i] = 0;
     } else if (real++ < i) {
+      axes.extremes.resize(0, 0);
       std::swap(values[real - 1], values[i]);
       axes.vectors.col(real - 1).swap(axes.vectors.col(i));
     }
@@ -152,7 +153,7 @@ Route choose_route(const Table& table, Method asked, const Cut& cut, bool scores
       const double passes = costs::typical_passes(cut.rank, width);
       const double upkeep =
           costs::krylov_upkeep(table.sparse() ? p : side, passes * width / 2, width);
-      if ((passes + 1) * (krylov_pass_cost(table, single) + upkeep) <
+      if (passes * (krylov_pass_cost(table, single) + upkeep) <
               cross_route_cost(table, cut.rank, single) ||
           !fits_in_memory(cross_route_bytes(table, cut.rank))) {
         method = Method::krylov;
@@ -187,7 +188,7 @@ bool Solver::by_cross_product(const Problem& problem, const Symmetric* cross, Ax
 
 Method Solver::solve(const Problem& problem, const Route& route, const Symmetric* cross,
                      Axes& axes) {
-  row_axes_ = {};
+  row_axes_ = {}, axes.extremes.resize(0, 0);
   if (route.method == Method::krylov && by_krylov(problem, route.insist, axes))
     return Method::krylov;
   if (route.method != Method::svd && by_cross_product(problem, cross, axes)) return Method::eigen;

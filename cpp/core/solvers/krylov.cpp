@@ -182,7 +182,8 @@ KrylovOutcome solve_krylov(const Problem& problem, double pass_cost, double budg
       if (lanczos.locked() + wanted + 4 * width > capacity) return KrylovOutcome::too_slow;
       lanczos.start();
     } else if (spent > 2 * budget ||
-               step_cost * passes_left(values, judged, width, shortfall) > budget) {
+               (spent > budget / 20 &&
+                step_cost * passes_left(values, judged, width, shortfall) > budget)) {
       return KrylovOutcome::too_slow;
     } else if (lanczos.full()) {
       lanczos.restart();

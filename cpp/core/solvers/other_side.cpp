@@ -1,7 +1,10 @@
 #include "core/solvers/other_side.hpp"
 
+#include <mutex>
+
 #include "core/base/random.hpp"
 #include "core/factor/triangular.hpp"
+#include "core/solvers/signs.hpp"
 
 namespace eigenpca {
 namespace {
@@ -35,7 +38,8 @@ bool mend_cheaply(const Standardized& z, const Vector& values, Index first, Matr
 
 }  // namespace
 
-Matrix other_side(const Standardized& z, const Axes& axes, Index count, Index possible) {
+Matrix other_side(const Standardized& z, const Axes& axes, Index count, Index possible,
+                  Matrix& extremes) {
   const auto values = axes.values.head(std::min(count, possible));
   const Index real = (values > Problem::kUnresolved * axes.values[0]).count();
   const Index large = (values.head(real).square() >= 10 * kSpan * square(axes.values[0])).count();
@@ -46,8 +50,29 @@ Matrix other_side(const Standardized& z, const Axes& axes, Index count, Index po
   const bool one_left = real > 0 && real == possible && count == real + 1;
   const bool mild = real > 0 && square(values[real - 1]) >= kSpan / 10 * square(values[0]);
   const auto last_axis = one_left && mild ? plan_last_axis(z, weights) : std::nullopt;
-  Matrix vectors = multiply(z, weights);
-  if (last_axis) vectors(last_axis->first, real) += last_axis->second;
+  Matrix vectors;
+  allocate(vectors, z.rows(), count);
+  Packed packed;
+  packed.assign(weights, z.single);
+  const bool final = count >= 16 && large == real && (last_axis || real == count);
+  extremes.setZero(2, final ? count : 0);
+  std::mutex mutex;
+  const auto keep = [&](const ProductBlock& block) {
+    const auto [begin, end] = block.rows;
+    if (last_axis && begin == 0) block.row(last_axis->first)[real] += last_axis->second;
+    double* home = &vectors(begin, 0);
+    if (block.values != home)
+      copy_rows(block.values, block.stride, home, count, end - begin, count);
+    if (!final) return;
+    Matrix own = Matrix::Zero(2, count);
+    for (Index i = begin; i < end; i += 8) {
+      const Eigen::Map<const Matrix> rows(block.row(i), std::min<Index>(8, end - i), block.stride);
+      widen(own, rows.leftCols(count));
+    }
+    const std::lock_guard lock(mutex);
+    widen(extremes, own);
+  };
+  multiply_blocks(z, packed, false, keep, {0, z.rows()}, vectors.data());
 
   const Index made = last_axis ? count : real;
   const bool sound =

@@ -7,7 +7,9 @@
 
 namespace eigenpca {
 
-// The first `count` left vectors, of which at most `possible` are not null.
-Matrix other_side(const Standardized& z, const Axes& axes, Index count, Index possible);
+// The first `count` left vectors, of which at most `possible` are not null. Sets their `extremes`
+// (see Axes) where those come for nothing.
+Matrix other_side(const Standardized& z, const Axes& axes, Index count, Index possible,
+                  Matrix& extremes);
 
 }  // namespace eigenpca

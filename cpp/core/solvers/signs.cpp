@@ -1,5 +1,6 @@
 #include "core/solvers/signs.hpp"
 
+#include "core/base/packets.hpp"
 #include "core/base/threads.hpp"
 
 namespace eigenpca {
@@ -20,7 +21,26 @@ void for_stretches(const Matrix& vectors, Index begin, Index end, const F& use) 
 
 }  // namespace
 
-void find_signs(const Matrix& vectors, SignRule rule, int threads, Vector& signs) {
+void widen(Matrix& extremes, const MatrixView& rows) {
+  Index j = 0;
+  for (; j + kLanes<double> <= rows.cols(); j += kLanes<double>) {
+    auto highest = load(&extremes(0, j)), lowest = load(&extremes(1, j));
+    for (Index i = 0; i < rows.rows(); ++i) {
+      const auto cells = load(rows.data() + i * rows.outerStride() + j);
+      highest = simd::pmax(highest, cells), lowest = simd::pmin(lowest, cells);
+    }
+    store(&extremes(0, j), highest), store(&extremes(1, j), lowest);
+  }
+  for (; j < rows.cols(); ++j) {
+    for (Index i = 0; i < rows.rows(); ++i) {
+      extremes(0, j) = std::max(extremes(0, j), rows(i, j));
+      extremes(1, j) = std::min(extremes(1, j), rows(i, j));
+    }
+  }
+}
+
+void find_signs(const Matrix& vectors, SignRule rule, int threads, Vector& signs,
+                const Matrix& extremes) {
   const Index k = vectors.cols();
   signs.resize(k);
   if (rule == SignRule::first) {
@@ -29,19 +49,22 @@ void find_signs(const Matrix& vectors, SignRule rule, int threads, Vector& signs
   }
   const auto scan = [&](Index begin, Index end, Matrix& range) {
     range.setZero(2, k * joined(vectors));
+    if (joined(vectors) == 1) {
+      for (Index top = begin; top < end; top += 16)
+        widen(range, vectors.middleRows(top, std::min<Index>(16, end - top)));
+      return;
+    }
     for_stretches(vectors, begin, end, [&](Index first, Index count) {
-      const Eigen::Map<const Eigen::RowVectorXd> cells(vectors.data() + first, count);
-      range.row(0).head(count) = range.row(0).head(count).cwiseMax(cells);
-      range.row(1).head(count) = range.row(1).head(count).cwiseMin(cells);
+      widen(range, Eigen::Map<const Matrix>(vectors.data() + first, 1, count));
     });
   };
-  thread_local Matrix kept;
-  Matrix& range = kept;
-  reduce_runs(Runs(vectors.rows(), 16, kFlopsPerCell * vectors.size()), threads, range, scan,
-              [](Matrix& total, const Matrix& part) {
-                total.row(0) = total.row(0).cwiseMax(part.row(0));
-                total.row(1) = total.row(1).cwiseMin(part.row(1));
-              });
+  thread_local Matrix found;
+  const bool known = extremes.cols() == k;
+  if (!known) {
+    reduce_runs(Runs(vectors.rows(), 16, kFlopsPerCell * vectors.size()), threads, found, scan,
+                [](Matrix& total, const Matrix& part) { widen(total, part); });
+  }
+  const Matrix& range = known ? extremes : found;
   for (Index i = 0; i < k; ++i) {
     double highest = 0, lowest = 0;
     for (Index j = i; j < range.cols(); j += k) {

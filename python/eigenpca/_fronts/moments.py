@@ -81,9 +81,13 @@ def _cross_moments(x: Any, y: Any, correlation: bool) -> Any:
     if y is not None:
         right = as_table(match_rows(y, left.index, n, "y"), "y", vector="column")
     try:
-        values = core.covariance(
-            left.cells, None if y is None else right.cells, correlation, None, 1.0, 0
-        )
+        if y is None:
+            values = core.covariance(left.cells, None, correlation, None, 1.0, 0)
+        elif p == right.shape[1] == 1:  # Two vectors side by side need only one pass.
+            pair = [table.to_numpy()[:, 0] for table in (left, right)]
+            values = core.covariance(pair, None, correlation, None, 1.0, 0)[:1, 1:]
+        else:
+            values = core.covariance(left.cells, right.cells, correlation, None, 1.0, 0)
     except CoreError as fault:
         kind, row, column, count = fault.args
         if column >= p:

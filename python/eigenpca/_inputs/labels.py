@@ -25,6 +25,13 @@ def component_names(prefix: str, count: int) -> pd.Index:
     return _component_names(prefix, count).view()
 
 
+def lone_label(label: Hashable) -> pd.Index:
+    """Give an index of one label. Making one costs more than a small fit, so names are cached."""
+    if isinstance(label, str):
+        return _lone_name(label).view()
+    return _lone_name.__wrapped__(label)
+
+
 def labelled(values: NDArray[Any], index: pd.Index | None, columns: pd.Index | None) -> Any:
     """Wrap a 2-D array in a DataFrame without a copy, or return it as it is if `index` is None."""
     if index is None:
@@ -48,6 +55,13 @@ def _component_names(prefix: str, count: int) -> pd.Index:
     import pandas as pd
 
     return pd.Index([f"{prefix}{axis}" for axis in range(1, count + 1)])
+
+
+@lru_cache(maxsize=128)
+def _lone_name(label: Hashable) -> pd.Index:
+    import pandas as pd
+
+    return pd.Index([label])
 
 
 @cache

@@ -9,7 +9,7 @@ import numpy as np
 from eigenpca._inputs.arrays import array_cells, as_array
 from eigenpca._inputs.columns import DOUBLE, RESULT_DTYPES, SINGLE
 from eigenpca._inputs.frames import as_frame, as_pandas, frame_cells, series_cells
-from eigenpca._inputs.labels import label_name
+from eigenpca._inputs.labels import label_name, lone_label
 from eigenpca._inputs.sparse import as_csr, csr_cells, is_sparse, sparse_cells
 
 if TYPE_CHECKING:
@@ -134,12 +134,10 @@ def frame_table(frame: pd.DataFrame, argument: str, positions: ArrayLike | None 
 
 
 def _series_table(series: Any, argument: str, vector: Vector) -> Table:
-    import pandas as pd
-
     if vector == "row" and series.dtype.kind == "O":  # Each entry is a column, of its own type.
         return frame_table(series.to_frame().T, argument)
     values = series_cells(series, argument)
-    name = pd.Index([0 if series.name is None else series.name])
+    name = lone_label(0 if series.name is None else series.name)
     if vector == "row":
         return Table(values[None], name, series.index.view())
     return Table(values[:, None], series.index.view(), name)

@@ -19,6 +19,10 @@ def as_statistic(value: Any, table: Table, argument: str) -> bool | NDArray[Any]
     """Read `center` or `scale`: a flag, None, or one number for each column."""
     if value is None or isinstance(value, bool | np.bool_):
         return bool(value)
+    if isinstance(value, str | int | float):
+        raise TypeError(
+            f"{argument} must be True, False or one number for each column; got {value!r}."
+        )
     vector = as_column_vector(value, table, argument)
     if argument == "scale" and (vector <= 0).any():
         column = int(np.argmax(vector <= 0))

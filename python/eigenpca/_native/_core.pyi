@@ -19,7 +19,6 @@ _Stacked: TypeAlias = tuple[_Array, _Array, _Array, _Array, Any, Any, _Array, _A
 _Summary: TypeAlias = tuple[float, int, bool, int, _Array, _Array]
 
 eigen_version: str
-simd: str
 compiler: str
 
 def default_threads() -> int: ...

@@ -12,7 +12,8 @@ def build_info() -> dict[str, Any]:
     -------
     dict
         `isa`, the instruction-set level in use; `isa_available`, those that `EIGENPCA_ISA` may
-        name here; `eigen`, the version of Eigen; `compiler`; and `threads`, the default number of threads.
+        name here; `eigen`, the version of Eigen; `compiler`; and `threads`, the default number
+        of threads.
     """
     return {
         "isa": LEVEL,

@@ -33,7 +33,7 @@ class Result(Frozen):
     """A fitted principal component analysis. It is read-only, and holds none of the input.
 
     Tables are DataFrames if the input had labels, and arrays otherwise. They hold the kept
-    components only.
+    components only. Each is made once and then shared, so copy one before adding columns to it.
     """
 
     _model: Model
@@ -215,7 +215,7 @@ class Result(Frozen):
         Result
         """
         if isinstance(reference, Result):
-            reference = reference.rotation
+            reference = unedited(reference).rotation
         elif isinstance(reference, Loadings):
             reference = reference.table
         return self._with(with_signs(self._model, agreeing_signs(self._model, reference)))

@@ -33,7 +33,7 @@ bool is_wide(const Standardized& z) { return z.rows() < z.cols(); }
 bool to_loadings(const Problem& flipped, Axes& axes) {
   const Standardized& z = flipped.z;
   const Index known = std::min(flipped.components, axes.vectors.cols());
-  const Index kept = flipped.cut.apply(axes.values, known, flipped.total(), 0);
+  const Index kept = flipped.cut.apply(axes.values, known, 0);
   axes.vectors = other_side(z, axes, kept, flipped.possible, axes.extremes);
   return !z.single || orthonormality_error(Standardized::plain(axes.vectors, z.threads)) <= 8e-6;
 }
@@ -70,7 +70,7 @@ bool settle(const Problem& problem, bool exact, bool from_rows, Axes& axes) {
     if (values[known] > problem.noise.minCoeff()) return false;
     values.tail(values.size() - known).setZero();
   }
-  const Index kept = problem.cut.apply(values, known, problem.total(), 0);
+  const Index kept = problem.cut.apply(values, known, 0);
   if (kept < axes.vectors.cols()) axes.vectors = axes.vectors.leftCols(kept).eval();
   return true;
 }

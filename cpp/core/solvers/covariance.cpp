@@ -60,8 +60,7 @@ Outcome CovarianceSolver::solve(const Problem& problem, const Symmetric& cross, 
   decompose(problem, cross, axes);
   const bool single = problem.z.single;
   const Index size = static_cast<Index>(live_.size());
-  const Index kept =
-      problem.cut.apply(axes.values, problem.components, problem.total(), single ? 1e-6 : 1e-14);
+  const Index kept = problem.cut.apply(axes.values, problem.components, single ? 1e-6 : 1e-14);
   const Index real = std::min(size, problem.possible), judged = std::min(kept, real);
   const auto within = [&](Index count, double span) {
     return count == 0 || square(axes.values[count - 1]) >= span * square(axes.values[0]);
@@ -69,7 +68,7 @@ Outcome CovarianceSolver::solve(const Problem& problem, const Symmetric& cross, 
 
   if (single) {
     if (!within(judged, kSingleSpan / 10)) return Outcome::needs_double;
-    const Index fewest = problem.cut.apply(axes.values, problem.components, problem.total(), -1e-6);
+    const Index fewest = problem.cut.apply(axes.values, problem.components, -1e-6);
     if (fewest < kept) return Outcome::needs_double;
     find_vectors(kept, axes);
     return single_is_enough(problem.z, cross, axes, judged, real) ? Outcome::solved

@@ -16,11 +16,13 @@ struct Cut {
 
   // How many of the first `count` to keep. `doubt` is their eigenvalues' error, as a share of the
   // largest; it counts in favour of keeping.
-  Index apply(const Vector& sdev, Index count, double total, double doubt) const {
+  Index apply(const Vector& sdev, Index count, double doubt) const {
     if (rank > 0) count = std::min(count, rank);
     if (tol < 0 && variance == 0) return count;
     // Rounding must not decide a tie: a share reached exactly is reached, and tol is not exceeded.
     const double largest = square(sdev[0]), least = tol < 0 ? -1 : tol * tol * (1 + 1e-10) - doubt;
+    // A cut by variance has the whole spectrum, whose own sum shares its precision.
+    const double total = sdev.square().sum();
     const double goal = variance == 0 ? 2 * total : (variance - 1e-12 + 2 * doubt) * total;
     Index kept = 1;
     for (double sum = largest; kept < count && sum < goal; sum += square(sdev[kept++])) {

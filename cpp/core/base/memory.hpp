@@ -9,6 +9,8 @@
 
 namespace eigenpca {
 
+constexpr Index kCacheLine = 64;
+
 struct TooLarge : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -42,7 +44,7 @@ class Buffer {
   T* data() const { return data_.get(); }
 
  private:
-  static constexpr std::align_val_t kAlignment{64};
+  static constexpr std::align_val_t kAlignment{kCacheLine};
 
   struct Free {
     void operator()(T* data) const { ::operator delete(data, kAlignment); }

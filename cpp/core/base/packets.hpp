@@ -63,15 +63,26 @@ EIGEN_ALWAYS_INLINE Packet<Scalar> load_first(const Scalar* from, Index count) {
 #endif
 }
 
+// The lanes of a packet in float64, of which a float32 one has two parts.
+EIGEN_ALWAYS_INLINE Packet<double> widened(const Packet<double>& packet, int) { return packet; }
+
+EIGEN_ALWAYS_INLINE Packet<double> widened(const Packet<float>& packet, int part) {
+#if defined(EIGEN_VECTORIZE_AVX) && !defined(EIGEN_VECTORIZE_AVX512)
+  return _mm256_cvtps_pd(part ? _mm256_extractf128_ps(packet, 1) : _mm256_castps256_ps128(packet));
+#else
+  Eigen::Array<float, kLanes<float>, 1> lanes;
+  store(lanes.data(), packet);
+  const Eigen::Array<double, kLanes<float>, 1> wide = lanes.cast<double>();
+  return load(wide.data() + part * kLanes<double>);
+#endif
+}
+
 // Adds a packet of sums to their float64 totals, or overwrites those.
 template <class Scalar>
 EIGEN_ALWAYS_INLINE void deposit(double* to, const Packet<Scalar>& sums, bool overwrite) {
   constexpr int kParts = kLanes<Scalar> / kLanes<double>;
-  Eigen::Array<Scalar, kLanes<Scalar>, 1> lanes;
-  store(lanes.data(), sums);
-  const Eigen::Array<double, kLanes<Scalar>, 1> wide = lanes.template cast<double>();
   for (int part = 0; part < kParts; ++part, to += kLanes<double>) {
-    const auto value = load(wide.data() + part * kLanes<double>);
+    const auto value = widened(sums, part);
     store(to, overwrite ? value : simd::padd(value, load(to)));
   }
 }

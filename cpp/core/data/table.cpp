@@ -2,10 +2,10 @@
 
 #include <cstring>
 
+#include "core/base/memory.hpp"
+
 namespace eigenpca {
 namespace {
-
-constexpr Index kCacheLine = 64;
 
 bool is_single(Type type) { return type == Type::f32 || type == Type::f16; }
 

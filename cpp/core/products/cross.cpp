@@ -10,9 +10,10 @@
 namespace eigenpca {
 namespace {
 
-constexpr Index kCrossDepth = 256;       // rows in a block; also bounds a float32 sum
+// Rows in a block: two panels of them fit the first-level cache. Also bounds a float32 sum.
+constexpr Index kCrossDepth = 128;
 constexpr Index kPanelsPerTask = 8;      // this many panels stay in the second-level cache
-constexpr Index kSharedBytes = 6 << 20;  // panels shared by all threads
+constexpr Index kSharedBytes = 3 << 20;  // panels shared by all threads
 
 // Adds the tiles of the panels `down` against the panels `across`.
 template <class Scalar>
@@ -45,7 +46,7 @@ void cross_by_rows(const Standardized& z, Symmetric& out, ColumnSums* sums) {
   constexpr Index kWidth = kPanelWidth<Scalar>;
   const Index n = z.rows(), p = z.cols();
   const Range cols{0, p}, panels{0, ceil_div(p, kWidth)};
-  const Index depth = p * sizeof(Scalar) > 128 ? kCrossDepth / 2 : kCrossDepth;
+  const Index depth = p * sizeof(Scalar) > 128 ? kCrossDepth : 2 * kCrossDepth;
   const Index steps = depth * ceil_div(p, 4) * (panels.end + 1) / 2;
 
   const auto run = [&](Index begin, Index end, Symmetric& cross, ColumnSums* totals) {

@@ -54,8 +54,12 @@ EIGEN_DONT_INLINE Index multiply_tiles(const Product<Scalar>& product, Index row
   const char* const* next = ahead.next;
   for (; row + Rows <= rows; row += Rows) {
     Packet<Scalar> sums[Rows][Packets];
+    double* const c = product.c + row * product.c_row;
+    const Index c_row = product.c_row;
     for (int i = 0; i < Rows; ++i) {
       for (int j = 0; j < Packets; ++j) sums[i][j] = broadcast(Scalar(0));
+      for (int j = 0; j < Packets * kWidth; j += kCacheLine / sizeof(double))
+        simd::prefetch(c + i * c_row + j);
     }
     const Scalar *a = product.a + row * a_row, *b = product.b;
     const auto step = [&]() INLINE_LAMBDA {
@@ -72,12 +76,11 @@ EIGEN_DONT_INLINE Index multiply_tiles(const Product<Scalar>& product, Index row
       const char* const* stop = next + ahead.burst;
       do simd::prefetch(*next);
       while (++next != stop);
+
       step(), step(), step(), step();
     }
     for (; left > 0; --left) step();
 
-    double* const c = product.c + row * product.c_row;
-    const Index c_row = product.c_row;
     const auto flush = [&](bool overwrite) INLINE_LAMBDA {
       for (int i = 0; i < Rows; ++i) {
         for (int j = 0; j < Packets; ++j) {

@@ -116,3 +116,14 @@ def test_contributions_sum_to_100_on_an_axis_that_is_nearly_null(method, dtype, 
     res = ep.prcomp(with_spectrum(200, 3, [1, 0.5, least]).astype(dtype), method=method)
     assert res.sdev[2] > 0
     assert_allclose(res.ind.contrib.sum(0, dtype=float), 100, 0, slack)
+
+
+@pytest.mark.parametrize("shape", [(140, 600), (200, 180)])
+@pytest.mark.parametrize("center", [True, False])
+def test_unused_categories_of_a_large_table_have_null_axes(shape, center, method):
+    n, p = shape
+    for seed in range(8):
+        x = np.eye(p)[np.random.default_rng(seed).integers(p, size=n)]
+        res = ep.prcomp(x, center=center, method=method)
+        assert np.count_nonzero(res.sdev) == x.any(0).sum() - center
+        assert_contract(res, x, center)

@@ -105,13 +105,29 @@ bool lapack_axes(const Lapack& lapack, const MatrixView& a, int threads, Axes& a
          orthonormality_error(Standardized::plain(axes.vectors, threads)) <= 1e-11;
 }
 
+// Rounding would leak into the exactly null axes of columns of zeros, so they are set aside.
+Axes axes_beside_zeros(const MatrixView& a, const Vector& lengths, int threads) {
+  std::vector<Index> live, dead;
+  for (Index j = 0; j < a.cols(); ++j) (lengths[j] > 0 ? live : dead).push_back(j);
+  const Index count = std::min(a.rows(), a.cols());
+  const Axes inner =
+      live.empty() ? Axes{} : singular_axes(Matrix(a(Eigen::placeholders::all, live)), threads);
+  const Index found = inner.values.size();
+  Axes axes{Vector::Zero(count), Matrix::Zero(a.cols(), count)};
+  axes.values.head(found) = inner.values;
+  axes.vectors(live, Eigen::seqN(0, found)) = inner.vectors;
+  for (Index i = found; i < count; ++i) axes.vectors(dead[i - found], i) = 1;
+  return axes;
+}
+
 }  // namespace
 
 Axes singular_axes(const MatrixView& a, int threads) {
   const bool large = std::min(a.rows(), a.cols()) >= costs::kLapackSvd;
   if (const Lapack* lapack = large ? lapack_for(a.rows(), a.cols()) : nullptr) {
     const Vector lengths = a.colwise().norm();
-    const bool graded = (lengths > 0 && lengths < 1e-2 * lengths.maxCoeff()).any();
+    if ((lengths == 0).any()) return axes_beside_zeros(a, lengths, threads);
+    const bool graded = lengths.minCoeff() < 1e-2 * lengths.maxCoeff();
     Axes axes;
     if (lapack_axes(*lapack, a, threads, axes) &&
         !(graded && axes.values.minCoeff() < 1e-12 * axes.values[0])) {

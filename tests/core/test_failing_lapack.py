@@ -15,6 +15,7 @@ sys.path.insert(0, os.environ["TESTS"])
 from support.oracle import assert_contract, with_spectrum
 
 failure, called, alive = os.environ["FAILURE"], set(), []
+value = 1.0 if failure in ("absent", "reported") else float(failure)
 new_capsule = ctypes.pythonapi.PyCapsule_New
 new_capsule.restype, new_capsule.argtypes = ctypes.py_object, [ctypes.c_void_p] * 3
 
@@ -27,14 +28,14 @@ def fill(address, count, value):
 def dstedc(compz, n, d, e, z, ldz, work, lwork, iwork, liwork, info):
     if integer(lwork).value > 0:
         called.add("dstedc")
-        fill(d, integer(n).value, np.nan)
-        integer(info).value = 1
+        fill(d, integer(n).value, value)
+        fill(z, integer(n).value ** 2, value)
+        integer(info).value = failure == "reported"
 
 def dgesdd(jobz, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork, iwork, info):
     if integer(lwork).value > 0:
         called.add("dgesdd")
         m, n = integer(m).value, integer(n).value
-        value = 1.0 if failure == "reported" else float(failure)
         for address, count in ((a, m * n), (s, min(m, n)), (u, m * min(m, n)), (vt, n * min(m, n))):
             fill(address, count, value)
         integer(info).value = failure == "reported"

@@ -22,4 +22,10 @@ class Noise {
   std::mt19937_64 engine_;
 };
 
+inline Matrix random_signs(Index rows, Index cols) {
+  Matrix signs(rows, cols);
+  Noise(rows).fill(signs);
+  return signs.array().sign();
+}
+
 }  // namespace eigenpca

@@ -3,11 +3,29 @@
 #include <Eigen/Eigenvalues>
 
 #include "core/base/costs.hpp"
+#include "core/base/random.hpp"
 #include "core/factor/lapack.hpp"
 #include "core/factor/triangular.hpp"
 #include "core/factor/tridiagonal.hpp"
 
 namespace eigenpca {
+
+namespace {
+
+// Checks one random mixture of the equations T v = lambda v, and of V'V = I.
+bool solves(const Tridiagonal& t, const Vector& values, const Eigen::MatrixXd& vectors) {
+  const Index n = values.size();
+  const Vector mixture = random_signs(n, 1), below = t.below.head(n - 1);
+  const Vector mixed = vectors * mixture.matrix(), scaled = vectors * (values * mixture).matrix();
+  Vector residual = t.diagonal * mixed - scaled;
+  residual.head(n - 1) += below * mixed.tail(n - 1),
+      residual.tail(n - 1) += below * mixed.head(n - 1);
+  const double norm = std::max(t.diagonal.abs().maxCoeff(), below.abs().maxCoeff());
+  const Vector unmixed = vectors.transpose() * mixed.matrix();
+  return (residual.abs() <= 1e-12 * norm).all() && ((unmixed - mixture).abs() <= 1e-11).all();
+}
+
+}  // namespace
 
 const Vector& SymmetricEigen::values(const Symmetric& a, int threads) {
   const Index n = a.size();
@@ -84,7 +102,8 @@ void SymmetricEigen::solve_tridiagonal_in_full() {
     if (with_workspace([&](double* work, const int* length, int* info) {
           lapack->dstedc("I", &size, copy.diagonal.data(), copy.below.data(), vectors.data(), &size,
                          work, length, integer_work.data(), &integers, info);
-        })) {
+        }) &&
+        solves(tridiagonal_, copy.diagonal, vectors)) {
       return keep(copy.diagonal, vectors);
     }
   }

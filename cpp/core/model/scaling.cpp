@@ -1,41 +1,60 @@
 #include "core/model/scaling.hpp"
 
 namespace eigenpca {
+namespace {
+
+template <class Flags>
+void refuse_any(const Flags& flags, Fault::Kind kind) {
+  if (!flags.any()) return;
+  Index column = 0;
+  while (!flags[column]) ++column;
+  throw Fault(kind, 0, column);
+}
+
+}  // namespace
 
 void Scaling::apply(Moments& moments, bool with_scatter, Statistic scale,
                     const double* column_weights, double divisor, double epsilon) {
   ColumnMap& map = moments.map;
   const Index p = map.gain.size();
   columns.resize(kColumnRows, p);
-  Vector& sd = map.factor;  // borrowed until the factors are known
+  const auto row = [&](ColumnRow which) { return Eigen::Map<Vector>(&columns(which, 0), p); };
+  const auto given = [&](const double* values) { return Eigen::Map<const Vector>(values, p); };
+  // Borrowed until their own values are known.
+  Vector &sd = map.factor, &back = noise, &stretch = spread;
+  auto rounding = row(kRounding);
+
   sd = (moments.squares * (1 / divisor)).sqrt();
+  back = map.gain.inverse();
   for (Index j = 0; j < p; ++j) {
     const auto [center, remainder] = two_sum(map.shift[j], map.remainder[j]);
-    const double mean = std::abs(center + moments.drift[j]), back = 1 / map.gain[j];
-    const double variance = moments.squares[j] / moments.weight - square(moments.drift[j]);
-    const double rms = mean > 1e150 || mean < 1e-150
-                           ? mean + std::sqrt(std::max(variance, 0.0))
-                           : std::sqrt(mean * mean + std::max(variance, 0.0));
-    if (scale.estimated && sd[j] <= 4 * epsilon * rms) throw Fault(Fault::constant, 0, j);
-
-    const double divide = scale.estimated ? sd[j] * back : scale.given ? scale.given[j] : 1;
-    const double stretch = column_weights ? std::sqrt(column_weights[j]) : 1;
-    const double to_model = (scale.estimated ? 1 / sd[j] : back / divide) * stretch;
-    columns(kCenter, j) = center * back;
-    columns(kRemainder, j) = remainder * back;
-    columns(kScale, j) = divide / stretch;
-    columns(kSpread, j) = scale.estimated ? stretch : sd[j] * to_model;
-    columns(kRounding, j) = epsilon * rms * to_model;
-    if (!std::isfinite(columns(kSpread, j) * p + columns(kRounding, j)) ||
-        !std::isfinite(columns(kScale, j))) {
-      throw Fault(Fault::overflow, 0, j);
-    }
+    columns(kCenter, j) = center * back[j], columns(kRemainder, j) = remainder * back[j];
   }
-  const double to_units = normalizer(columns.row(kSpread).maxCoeff());
+  // The uncentred root mean square, even where the mean's square is out of range.
+  const auto mean = (map.shift + map.remainder + moments.drift).abs();
+  const auto variance = (moments.squares * (1 / moments.weight) - moments.drift.square()).max(0);
+  rounding = epsilon * mean.max((mean.min(1e150).square() + variance).sqrt());
+
+  if (scale.estimated) {
+    refuse_any(sd <= 4 * rounding, Fault::constant);
+    row(kScale) = sd * back, row(kSpread).setOnes(), rounding /= sd;
+  } else {
+    row(kScale).setOnes();
+    if (scale.given) row(kScale) = given(scale.given), back /= row(kScale);
+    row(kSpread) = sd * back, rounding *= back;
+  }
+  if (column_weights) {
+    stretch = given(column_weights).sqrt();
+    row(kScale) /= stretch, row(kSpread) *= stretch, rounding *= stretch;
+  }
+  const auto doubt = (row(kSpread) * p + rounding) * 0 + row(kScale) * 0;  // NaN unless all finite
+  if (doubt.sum() != 0) refuse_any(doubt != 0, Fault::overflow);
+
+  const double to_units = normalizer(row(kSpread).maxCoeff());
   unit = 1 / to_units;
-  spread = columns.row(kSpread).transpose() * to_units;
-  noise = null_noise(spread, columns.row(kRounding).transpose().array() * to_units).min(1e100);
-  map.factor = (sd > 0).select(spread / (sd * std::sqrt(divisor)), 0);
+  spread = row(kSpread) * to_units;
+  noise = null_noise(spread, rounding * to_units).min(1e100);
+  map.factor = spread / (sd * std::sqrt(divisor)).max(std::numeric_limits<double>::min());
   map.seal(moments.single);
   if (with_scatter) moments.scatter.rescale(map.factor);
 }

@@ -146,10 +146,13 @@ py::object frozen_copy(const double* values, Index count, bool single) {
   return copy.frozen();
 }
 
-py::object frozen_matrix(Matrix& matrix, bool single) {
+py::object frozen_matrix(Matrix& matrix, bool single, int threads) {
   if (single || matrix.size() < 1 << 14) {
     NewArray copy({matrix.rows(), matrix.cols()}, single);
-    copy.cells.write(0, matrix.data(), matrix.size());
+    for_runs(Runs(matrix.size(), 1024, kFlopsPerCell * matrix.size()), threads,
+             [&](Index begin, Index end) {
+               copy.cells.write(begin, matrix.data() + begin, end - begin);
+             });
     return copy.frozen();
   }
   auto* owned = new Matrix(std::move(matrix));

@@ -54,6 +54,6 @@ struct NewArray {
 py::object frozen_copy(const double* values, Index count, bool single);
 
 // Hands over a large float64 matrix's own memory, and copies any other.
-py::object frozen_matrix(Matrix& matrix, bool single);
+py::object frozen_matrix(Matrix& matrix, bool single, int threads = 1);
 
 }  // namespace eigenpca::bindings

@@ -50,7 +50,7 @@ py::tuple fit(handle cells, handle center, handle scale, Index rank, double tol,
     });
     x = new_x.frozen(), dist = new_dist.frozen();
   }
-  py::tuple fields = model_fields(model, single, std::move(x), std::move(dist));
+  py::tuple fields = model_fields(model, single, std::move(x), std::move(dist), threads);
   if (keep) kept = std::move(space);
   return fields;
 }
@@ -73,13 +73,13 @@ Vector root_weights(handle weights, Index rows) {
   return Eigen::Map<const Vector>(doubles(weights, rows), rows).sqrt();
 }
 
-py::tuple model_fields(Model& model, bool single, py::object scores, py::object dist) {
+py::tuple model_fields(Model& model, bool single, py::object scores, py::object dist, int threads) {
   const Index kept = model.rotation.cols();
   py::object sdev = frozen_copy(model.sdev.data(), kept, single);
   py::object all_sdev = !single && kept == model.sdev.size()
                             ? sdev
                             : frozen_copy(model.sdev.data(), model.sdev.size(), false);
-  return py::make_tuple(sdev, all_sdev, frozen_matrix(model.rotation, single),
+  return py::make_tuple(sdev, all_sdev, frozen_matrix(model.rotation, single, threads),
                         frozen_matrix(model.columns, false), scores, dist, model.total_sdev,
                         model.divisor, static_cast<int>(model.method));
 }

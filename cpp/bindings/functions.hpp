@@ -16,7 +16,7 @@ Options read_options(handle center, handle scale, Index cols, double ddof, int t
 Vector root_weights(handle weights, Index rows);
 
 // The leading fields of Python's Model.
-py::tuple model_fields(Model& model, bool single, py::object scores, py::object dist);
+py::tuple model_fields(Model& model, bool single, py::object scores, py::object dist, int threads);
 
 void bind_fits(py::module_& module);
 void bind_projections(py::module_& module);

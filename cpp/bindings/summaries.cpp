@@ -58,7 +58,7 @@ py::tuple fit_from_summary(const py::tuple& fields, handle center, handle scale,
   options.cut = {rank, tol, variance};
   Model model;
   run(20.0 * p * p * p, [&] { fit_summary(summary, options, model); });
-  return model_fields(model, summary.single, py::none(), py::none());
+  return model_fields(model, summary.single, py::none(), py::none(), options.threads);
 }
 
 }  // namespace

@@ -26,6 +26,12 @@ def collinear(rng, n, p):
     return x
 
 
+def faint_noise(rng, n, p):
+    """Small axes that draw on large variances, so that float32 may or may not resolve them."""
+    factors = rng.normal(size=(n, 3)) @ rng.normal(size=(3, p))
+    return factors + 10 ** -rng.uniform(0.5, 2.5) * rng.normal(size=(n, p))
+
+
 KINDS = {
     "normal": lambda rng, n, p: rng.normal(size=(n, p)) + 100,
     "binary": lambda rng, n, p: (rng.random((n, p)) < 0.5) * rng.uniform(1, 1.5),
@@ -38,6 +44,8 @@ KINDS = {
     "one factor": lambda rng, n, p: rng.normal(size=(n, p)) + rng.normal(0, 8, (n, 1)),
     "collinear": collinear,
     "mild": lambda rng, n, p: with_spectrum(n, p, np.logspace(0, -1.4, min(n - 1, p))),
+    "steep": lambda rng, n, p: with_spectrum(n, p, np.logspace(0, -2.9, min(n - 1, p))),
+    "faint noise": faint_noise,
 }
 SHAPES = [(8192, 12), (3000, 40), (700, 140), (30, 2000), (140, 600)]
 
@@ -77,6 +85,13 @@ def test_sums_of_equal_terms_in_a_stream(seed):
     flips = np.where(rng.random((40_000, 12)) < rng.uniform(0.003, 0.007), -1, 1)
     x = (np.resize([1, -1], 40_000)[:, None] * flips * rng.uniform(1, 1.5, 12)).astype("f4")
     assert_contract(ep.prcomp(iter(np.split(x, [4000]))), x)
+
+
+@pytest.mark.parametrize("kind", ["faint noise", "steep", "one factor"])
+@pytest.mark.parametrize("shape", [(4000, 12), (1500, 150), (40, 3000), (270, 900)])
+def test_every_component_of_a_spread_spectrum(kind, shape):
+    for seed in range(4):
+        check(kind, shape, seed)
 
 
 def test_scales_of_two_valued_columns():

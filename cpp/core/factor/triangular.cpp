@@ -54,21 +54,6 @@ bool is_safe(const Symmetric& cross, const Vector* slack) {
                          upper, lengths);
 }
 
-bool rounds_one_way(const Standardized& z) {
-  constexpr Index kSample = 16;
-  Matrix sample(kSample, z.cols());
-  Vector repeats = Vector::Zero(z.cols());
-  for (Index i = 0; i < kSample; ++i) {
-    const Index row = i * z.rows() / kSample;
-    z.in_double().read({row, row + 1}, sample.middleRows(i, 1));
-    const auto sizes = sample.row(i).array().abs();
-    for (Index before = 0; before < i; ++before) {
-      repeats += ((sample.row(before).array().abs() - sizes).abs() <= 1e-4 * sizes).cast<double>();
-    }
-  }
-  return repeats.maxCoeff() >= kSample / 2;
-}
-
 bool is_safe_in_single(const Symmetric& cross) {
   Columns upper;
   Vector lengths;
@@ -113,9 +98,13 @@ Matrix qr_factor(const Standardized& z) {
 }
 
 double orthonormality_error(const Standardized& vectors) {
-  Matrix probe(vectors.cols(), 1);
-  Noise(vectors.cols()).fill(probe);
-  probe = probe.array().sign();
+  if (vectors.cols() <= 32) {
+    Symmetric overlaps;
+    cross_product(vectors, overlaps);
+    overlaps.view().diagonal().array() -= 1;
+    return Matrix(overlaps.view().triangularView<Eigen::Lower>()).cwiseAbs().maxCoeff();
+  }
+  const Matrix probe = random_signs(vectors.cols(), 1);
   return (normal_product(vectors, probe) - probe).cwiseAbs().maxCoeff();
 }
 

@@ -15,10 +15,6 @@ bool is_safe(const Symmetric& cross, const Vector* slack = nullptr);
 // The same, for rounding errors of float32 and a share of 1e-4.
 bool is_safe_in_single(const Symmetric& cross);
 
-// Whether some column takes few values, judged on a sample of rows. A float32 sum of the same term
-// many times over rounds the same way each time, so its errors add up instead of cancelling.
-bool rounds_one_way(const Standardized& z);
-
 // The Cholesky factor of a safe cross-product.
 Matrix cholesky_factor(const Symmetric& cross, const Vector* slack = nullptr);
 
@@ -28,7 +24,7 @@ Matrix qr_factor(const MatrixView& rows);
 // The same for Z, block by block. 2 n p^2 flops.
 Matrix qr_factor(const Standardized& z);
 
-// About the largest entry of V'V - I, or more, from one product with a vector of random signs.
+// The largest entry of V'V - I. For many vectors, about that or more, from one random product.
 double orthonormality_error(const Standardized& vectors);
 
 // Makes the columns of `block` orthonormal, in order, and orthogonal to those of `basis`. A column

@@ -1,6 +1,7 @@
 #include "core/jobs/summary.hpp"
 
 #include "core/factor/triangular.hpp"
+#include "core/solvers/precision.hpp"
 #include "core/solvers/refine.hpp"
 
 namespace eigenpca {

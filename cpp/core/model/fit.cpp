@@ -1,17 +1,13 @@
 #include "core/model/fit.hpp"
 
 #include "core/base/threads.hpp"
-#include "core/factor/triangular.hpp"
 
 namespace eigenpca {
 
 void Fitter::fit(const Table& table, const Options& options, Model& model) {
   if (table.rows() <= options.ddof) throw Fault(Fault::too_few_rows, 0, 0, table.rows());
-  Route route = choose_route(table, options.method, options.cut, options.scores);
-  // A later pass in float64 would still divide by the scales of this one, and skew the spectrum.
-  if (route.single && route.method == Method::eigen && options.scale.estimated) {
-    route.single = !rounds_one_way({table});
-  }
+  const Route route =
+      choose_route(table, options.method, options.cut, options.scale.estimated, options.scores);
   const Standardized z{table, nullptr, options.root_weights, route.single, false, options.threads};
   moments.measure(z, options.center, route.wants_cross(table));
   fit_measured(table, route, options, model);
@@ -39,7 +35,7 @@ void Fitter::fit_factor(const Table& factor, Index rows, bool single, const Opti
   map.set_identity(factor.cols());
   map.factor = moments.map.factor;
   map.seal(false);
-  const Route route = choose_route(factor, Method::eigen, options.cut, false);
+  const Route route = choose_route(factor, Method::eigen, options.cut, false, false);
   solve({factor, &map, nullptr, false, false, options.threads}, route, rows, nullptr, options,
         model);
 }

@@ -4,6 +4,7 @@
 #include "core/factor/triangular.hpp"
 #include "core/solvers/krylov.hpp"
 #include "core/solvers/other_side.hpp"
+#include "core/solvers/precision.hpp"
 
 namespace eigenpca {
 namespace {
@@ -27,14 +28,21 @@ double krylov_pass_cost(const Table& table, bool single) {
          (table.sparse() ? costs::kSparseEntry : costs::kKrylovCell / (single ? 2 : 1));
 }
 
+bool keeps_few(const Table& table, const Cut& cut) {
+  return cut.rank > 0 && 2 * cut.rank <= std::min(table.rows(), table.cols());
+}
+
 bool is_wide(const Standardized& z) { return z.rows() < z.cols(); }
 
-// Loadings from axes on the side of the rows. False if float32 left them short of orthonormal.
-bool to_loadings(const Problem& flipped, Axes& axes) {
+// Loadings from axes on the side of the rows. False if float32 cannot make them orthonormal.
+bool to_loadings(const Problem& flipped, const Axes& rows, Axes& axes) {
   const Standardized& z = flipped.z;
-  const Index known = std::min(flipped.components, axes.vectors.cols());
-  const Index kept = flipped.cut.apply(axes.values, known, 0);
-  axes.vectors = other_side(z, axes, kept, flipped.possible, axes.extremes);
+  const Index known = std::min(flipped.components, rows.vectors.cols());
+  const Index kept = flipped.cut.apply(rows.values, known, 0);
+  const auto real = rows.values.head(std::min(kept, flipped.possible));
+  if (z.single && (real.square() < kLeastSingleSpan * square(rows.values[0])).any()) return false;
+  axes.values = rows.values;
+  axes.vectors = other_side(z, rows, kept, flipped.possible, axes.extremes);
   return !z.single || orthonormality_error(Standardized::plain(axes.vectors, z.threads)) <= 8e-6;
 }
 
@@ -117,7 +125,8 @@ bool by_krylov(const Problem& problem, bool insist, Axes& axes) {
   const auto outcome =
       solve_krylov(sided, pass_cost, insist || no_choice ? 100 * budget + 1e8 : budget, axes);
   if (outcome == KrylovOutcome::too_slow) return false;
-  if (outcome == KrylovOutcome::needs_double || (sided.z.flipped && !to_loadings(sided, axes))) {
+  if (outcome == KrylovOutcome::needs_double ||
+      (sided.z.flipped && !to_loadings(sided, axes, axes))) {
     return by_krylov(problem.with(z.in_double()), insist, axes);
   }
   return finish(problem, sided.z.flipped, axes);
@@ -140,10 +149,10 @@ void by_svd(const Problem& problem, Axes& axes) {
 
 }  // namespace
 
-Route choose_route(const Table& table, Method asked, const Cut& cut, bool scores) {
+Route choose_route(const Table& table, Method asked, const Cut& cut, bool scaled, bool scores) {
   const double n = table.rows(), p = table.cols(), side = std::min(n, p);
   // Small or nearly square jobs gain little from float32, and would often have to start again.
-  const bool roomy = std::max(n, p) >= 2 * side || (cut.rank > 0 && 2 * cut.rank <= side);
+  const bool roomy = std::max(n, p) >= 2 * side || keeps_few(table, cut);
   const bool single = table.single() && !table.sparse() && roomy && side >= 8 && n * p * side > 1e6;
   Method method = asked == Method::krylov && cut.rank == 0 ? Method::eigen : asked;
   if (asked == Method::automatic) {
@@ -160,50 +169,72 @@ Route choose_route(const Table& table, Method asked, const Cut& cut, bool scores
       }
     }
   }
-  const bool cut_by_value = cut.tol >= 0 || cut.variance > 0;
-  const Index rank = cut.rank > 0 ? cut.rank : cut_by_value ? 1 : static_cast<Index>(side);
+  const Index rank = cut.rank > 0 ? cut.rank : cut.by_value() ? 1 : static_cast<Index>(side);
   const double result = rank * (16 * p + (scores ? n * (table.single() ? 4 : 8) : 0));
   const double work = method == Method::krylov ? 0 : cross_route_bytes(table, rank);
   require_memory(result + work + 200 * p,
                  scores ? "ask for fewer components with rank=, or for no scores" : kAskForFewer);
-  return {method, single && method != Method::svd, asked != Method::automatic};
+  // A later pass in float64 would still divide by the scales of the first, and skew the spectrum.
+  const bool skewed = single && scaled && method == Method::eigen && rounds_one_way({table});
+  return {method, single && !skewed && method != Method::svd, asked != Method::automatic};
 }
 
-bool Solver::by_cross_product(const Problem& problem, const Symmetric* cross, Axes& axes) {
-  const Problem sided = problem.with(is_wide(problem.z) ? problem.z.transposed() : problem.z);
+Outcome Solver::solve_cross_product(const Problem& problem, const Symmetric* cross, Axes& axes) {
   if (!cross) {
     require_memory(cross_route_bytes(problem.z.table, problem.cut.rank), kAskForFewer);
-    cross_product(sided.z, cross_);
+    cross_product(problem.z, cross_);
   }
-  const Outcome outcome = covariance_.solve(sided, cross ? *cross : cross_, axes);
+  return covariance_.solve(problem, cross ? *cross : cross_, axes);
+}
+
+bool Solver::by_covariance(const Problem& problem, const Symmetric* cross, Axes& axes) {
+  const Outcome outcome = solve_cross_product(problem, cross, axes);
+  if (outcome == Outcome::needs_double) {
+    return by_covariance(problem.with(problem.z.in_double()), nullptr, axes);
+  }
+  return outcome == Outcome::solved && finish(problem, false, axes);
+}
+
+bool Solver::by_gram_matrix(const Problem& problem, bool single, Axes& axes) {
+  const Standardized z = problem.z.transposed();
+  const Outcome outcome =
+      solve_cross_product(problem.with(single ? z : z.in_double()), nullptr, row_axes_);
   if (outcome == Outcome::needs_svd) return false;
-  const bool worth_keeping =
-      sided.z.flipped && !sided.z.root_weights && sided.z.table.stored() > 1e4;
-  if (worth_keeping) row_axes_ = axes;
-  if (outcome == Outcome::needs_double || (sided.z.flipped && !to_loadings(sided, axes))) {
-    return by_cross_product(problem.with(problem.z.in_double()), nullptr, axes);
+  // The loadings can be multiplied in float32 even where the Gram matrix could not.
+  if (outcome == Outcome::needs_double || !to_loadings(problem.with(z), row_axes_, axes)) {
+    if (single) return by_gram_matrix(problem, false, axes);
+    to_loadings(problem.with(z.in_double()), row_axes_, axes);
   }
-  return finish(problem, sided.z.flipped, axes);
+  if (!z.root_weights && z.table.stored() > 1e4) score_span_ = single ? 1e-2 : 1e-3;
+  return finish(problem, true, axes);
 }
 
 Method Solver::solve(const Problem& problem, const Route& route, const Symmetric* cross,
                      Axes& axes) {
-  row_axes_ = {}, axes.extremes.resize(0, 0);
+  score_span_ = 0, axes.extremes.resize(0, 0);
   if (route.method == Method::krylov && by_krylov(problem, route.insist, axes))
     return Method::krylov;
-  if (route.method != Method::svd && by_cross_product(problem, cross, axes)) return Method::eigen;
-  row_axes_ = {};
+  if (route.method != Method::svd) {
+    // A float32 Gram matrix would leave hundreds of loadings short of orthonormal.
+    const bool many = problem.components > 256 && !problem.cut.by_value() &&
+                      !keeps_few(problem.z.table, problem.cut);
+    const bool single = problem.z.single && !many;
+    if (is_wide(problem.z) ? by_gram_matrix(problem, single, axes)
+                           : by_covariance(problem, cross, axes))
+      return Method::eigen;
+  }
+  score_span_ = 0;
   by_svd(problem, axes);
   return Method::svd;
 }
 
 bool Solver::known_scores(const Problem& problem, const Axes& axes, Matrix& scores,
                           Vector& lengths) const {
-  if (row_axes_.values.size() == 0) return false;
+  if (score_span_ == 0) return false;
   const Index k = axes.vectors.cols();
   const auto sdev = axes.values.head(k);
   // Errors in the Gram matrix's eigenvectors are relative to the longest row and the largest axis.
-  const double span = problem.z.single ? 1e-2 : 1e-3;
+  const double span = score_span_;
   lengths = cross_.view().diagonal().array().sqrt();
   const double least = std::max(span * lengths.maxCoeff(), problem.noise.matrix().norm());
   if (lengths.minCoeff() <= least) return false;

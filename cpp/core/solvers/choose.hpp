@@ -19,7 +19,7 @@ struct Route {
 };
 
 // Also refuses a job that cannot fit in memory.
-Route choose_route(const Table& table, Method asked, const Cut& cut, bool scores);
+Route choose_route(const Table& table, Method asked, const Cut& cut, bool scaled, bool scores);
 
 class Solver {
  public:
@@ -33,11 +33,15 @@ class Solver {
                     Vector& lengths) const;
 
  private:
-  bool by_cross_product(const Problem& problem, const Symmetric* cross, Axes& axes);
+  Outcome solve_cross_product(const Problem& problem, const Symmetric* cross, Axes& axes);
+  bool by_covariance(const Problem& problem, const Symmetric* cross, Axes& axes);
+  bool by_gram_matrix(const Problem& problem, bool single, Axes& axes);
 
   CovarianceSolver covariance_;
   Symmetric cross_;
-  Axes row_axes_;  // empty unless the last solve went through the Gram matrix
+  Axes row_axes_;
+  double score_span_ =
+      0;  // the least share of sdev[0] at which those give scores; 0 if they do not
 };
 
 }  // namespace eigenpca

@@ -1,30 +1,9 @@
 #include "core/solvers/covariance.hpp"
 
-#include "core/factor/triangular.hpp"
+#include "core/solvers/precision.hpp"
 #include "core/solvers/refine.hpp"
 
 namespace eigenpca {
-namespace {
-
-// Errors in a float32 cross-product are relative to the variances that an axis draws on. They are
-// ten times larger where they do not cancel, and then show in the eigenvalues beyond the cut too.
-bool single_is_enough(const Standardized& z, const Symmetric& cross, const Axes& axes, Index count,
-                      Index real) {
-  if (count == 0) return true;
-  const Vector variances = cross.view().diagonal();
-  Vector drawn = Vector::Zero(count);
-  for (Index j = 0; j < cross.size(); ++j) {
-    drawn += variances[j] * axes.vectors.row(j).head(count).array().square().transpose();
-  }
-  const double least = (axes.values.head(count).square() / drawn).minCoeff();
-  const double beyond =
-      count < real ? std::max(variances.maxCoeff(), square(axes.values[count]) / 2) : 0;
-  if (least >= 0.1 && beyond <= 0.1 * square(axes.values[0])) return true;
-  return least >= 0.01 && !rounds_one_way(z);
-}
-
-}  // namespace
-
 // Columns of zeros are set aside, or rounding would leak into their exactly null axes.
 void CovarianceSolver::decompose(const Problem& problem, const Symmetric& cross, Axes& axes) {
   live_.clear(), dead_.clear();
@@ -67,7 +46,7 @@ Outcome CovarianceSolver::solve(const Problem& problem, const Symmetric& cross, 
   };
 
   if (single) {
-    if (!within(judged, kSingleSpan / 10)) return Outcome::needs_double;
+    if (!within(judged, kLeastSingleSpan)) return Outcome::needs_double;
     const Index fewest = problem.cut.apply(axes.values, problem.components, -1e-6);
     if (fewest < kept) return Outcome::needs_double;
     find_vectors(kept, axes);

@@ -42,7 +42,11 @@ Matrix other_side(const Standardized& z, const Axes& axes, Index count, Index po
                   Matrix& extremes) {
   const auto values = axes.values.head(std::min(count, possible));
   const Index real = (values > Problem::kUnresolved * axes.values[0]).count();
-  const Index large = (values.head(real).square() >= 10 * kSpan * square(axes.values[0])).count();
+  // Rounding the weights to float32 leaves in a small axis a trace of each dominant one. It is
+  // less where they are a small share of all.
+  const double crowd = (values.head(real) / axes.values[0]).square().square().sum() / z.cols();
+  const double span = z.single ? std::min(crowd / 32, 5e-3) : 10 * kSpan;
+  const Index large = (values.head(real).square() >= span * square(axes.values[0])).count();
   Matrix weights = Matrix::Zero(z.cols(), count);
   weights.leftCols(real) =
       axes.vectors.leftCols(real) * values.head(real).inverse().matrix().asDiagonal();

@@ -14,11 +14,13 @@ struct Cut {
   double tol = -1;      // keep sdev > tol * sdev[0]
   double variance = 0;  // keep the fewest that reach this share
 
+  bool by_value() const { return tol >= 0 || variance > 0; }
+
   // How many of the first `count` to keep. `doubt` is their eigenvalues' error, as a share of the
   // largest; it counts in favour of keeping.
   Index apply(const Vector& sdev, Index count, double doubt) const {
     if (rank > 0) count = std::min(count, rank);
-    if (tol < 0 && variance == 0) return count;
+    if (!by_value()) return count;
     // Rounding must not decide a tie: a share reached exactly is reached, and tol is not exceeded.
     const double largest = square(sdev[0]), least = tol < 0 ? -1 : tol * tol * (1 + 1e-10) - doubt;
     // A cut by variance has the whole spectrum, whose own sum shares its precision.
@@ -62,5 +64,8 @@ struct Problem {
 // The least share of the largest eigenvalue that a cross-product gives within the contract.
 constexpr double kSpan = 1e-5;
 constexpr double kSingleSpan = 1e-3;
+
+// Below this share, float32 is not even worth checking.
+constexpr double kLeastSingleSpan = 1e-6;
 
 }  // namespace eigenpca

@@ -2,6 +2,7 @@
 
 import tracemalloc
 from decimal import Decimal
+from types import MappingProxyType
 
 import numpy as np
 import pandas as pd
@@ -198,3 +199,45 @@ def test_a_mixed_table_is_fitted_without_a_copy(make):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < numbers[0].nbytes / 4
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda frame: frame.iloc[:, ::-1].to_records(index=False),
+        lambda frame: frame.iloc[:, ::-1].to_dict(),
+        lambda frame: frame.iloc[:, ::-1].to_dict("records"),
+        lambda frame: [row[::-1] for _, row in frame.iterrows()],
+        lambda frame: sp.dok_array(frame.to_numpy()),
+    ],
+)
+def test_every_kind_of_table_keeps_all_its_rows(convert):
+    result = ep.prcomp(FRAME)
+    assert_allclose(result.predict(convert(FRAME)), result.x, atol=1e-12)
+    assert_allclose(result.reconstruct(convert(result.x)), X, atol=1e-12)
+    assert ep.cov(convert(FRAME[["a"]])).shape == (1, 1)
+    assert ep.cov(X, convert(FRAME)).shape == ep.cov(FRAME, convert(FRAME)).shape == (3, 3)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        range(3),
+        pa.array([0, 1, 2]),
+        MappingProxyType({"c": 2, "b": 1, "a": 0}),
+        np.rec.array([(2, 1.0, 0)], names="c,b,a")[0],
+    ],
+)
+def test_every_kind_of_row_gives_a_vector(row):
+    result = ep.prcomp(FRAME)
+    assert np.shape(result.predict(row)) == (3,)
+    assert_allclose(result.predict(row), result.predict(np.arange(3.0)))
+
+
+def test_a_dict_of_dicts_is_matched_by_label():
+    assert_allclose(ep.cov(FRAME, FRAME[::-1].to_dict()), ep.cov(FRAME))
+
+
+def test_columns_of_unequal_length_are_named():
+    with pytest.raises(ValueError, match=r"'a' has shape \(3,\), 'b' has shape \(2,\)"):
+        ep.prcomp({"a": [1, 2, 3], "b": np.ones(2)})

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
 from eigenpca._inputs.labels import labelled
 from eigenpca._inputs.matching import match_rows
 from eigenpca._inputs.table import as_table
 from eigenpca._model.faults import explain, too_few_rows
 from eigenpca._model.options import as_statistic
+from eigenpca._model.projection import is_flat
 from eigenpca._native import CoreError, core
 
 
@@ -93,7 +92,7 @@ def _cross_moments(x: Any, y: Any, correlation: bool) -> Any:
         if column >= p:
             raise explain(CoreError(kind, row, column - p, count), right) from None
         raise explain(fault, left) from None
-    if values.size == 1 and all(v is None or np.ndim(v) == 1 for v in (x, y)):
+    if values.size == 1 and all(v is None or is_flat(v) for v in (x, y)):
         return float(values[0, 0])
     if left.columns is None and right.columns is None:
         return values

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
+from operator import length_hint
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from eigenpca._inputs.arguments import shown
 from eigenpca._inputs.columns import RESULT_DTYPES, NotNumbers, as_numbers
 from eigenpca._inputs.labels import label_name
 from eigenpca._inputs.sparse import is_sparse, sparse_cells
@@ -28,10 +30,13 @@ def is_pandas(x: object) -> bool:
 def as_pandas(x: Any) -> Any:
     """Give a DataFrame or Series for anything that has names, and None for the rest."""
     if isinstance(x, np.ndarray):
-        names = x.dtype.names
-        return _from_mapping({name: x[name] for name in names}) if names else None
+        return _from_fields(x) if x.dtype.names else None
     if is_pandas(x):
         return x
+    if isinstance(x, list | tuple):
+        return _from_rows(x) if x and all(map(_is_named_row, x)) else None
+    if isinstance(x, np.void) and x.dtype.names:
+        return _from_fields(x)
     if is_pandas(getattr(x, "_meta", None)):  # A Dask frame, which NumPy would strip of its names.
         return x.compute()
     if isinstance(x, Mapping) and not is_sparse(x):  # SciPy's DOK format is a dict.
@@ -51,8 +56,8 @@ def as_frame(x: Any) -> pd.DataFrame | None:
 
 def frame_cells(frame: Any, argument: str, positions: Sequence[int] | None = None) -> Any:
     """Give the cells of a frame, or of its columns at `positions`, in place where possible."""
-    # No public call tells whether to_numpy() will copy, and a Series for each column costs more
-    # than a wide fit. So read the blocks, as pyarrow does.
+    # No public call tells whether to_numpy() will copy. Asking for `dtypes` costs more than a small
+    # fit, and a Series for each column more than a wide one. So read the blocks, as pyarrow does.
     blocks = frame._mgr.blocks
     if len(blocks) == 1 and positions is None:
         values = blocks[0].values
@@ -91,12 +96,31 @@ def _is_columnar(x: object) -> bool:
     )
 
 
+def _is_named_row(x: Any) -> bool:
+    return (isinstance(x, dict) and not is_sparse(x)) or (is_pandas(x) and x.ndim == 1)
+
+
+def _from_rows(rows: Any) -> Any:
+    import pandas as pd
+
+    return pd.DataFrame(list(rows))
+
+
+def _from_fields(x: Any) -> Any:
+    return _from_mapping({name: x[name] for name in x.dtype.names})
+
+
 def _from_mapping(x: Mapping[Any, Any]) -> Any:
     import pandas as pd
 
-    if any(map(pd.api.types.is_list_like, x.values())):
+    if not any(map(pd.api.types.is_list_like, x.values())):
+        return pd.Series(dict(x))
+    try:
         return pd.DataFrame(dict(x), copy=False)
-    return pd.Series(dict(x))
+    except ValueError as error:
+        shapes = {getattr(x[name], "shape", (length_hint(x[name]),)): name for name in x}
+        found = ", ".join(f"{shown(name)} has shape {shape}" for shape, name in shapes.items())
+        raise ValueError(f"The columns must be vectors of one length; {found}.") from error
 
 
 def _is_sparse_column(values: Any) -> bool:

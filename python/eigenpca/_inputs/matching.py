@@ -9,6 +9,7 @@ import numpy as np
 
 from eigenpca._inputs.frames import as_pandas, is_pandas
 from eigenpca._inputs.labels import label_name
+from eigenpca._inputs.sparse import is_sparse
 from eigenpca._inputs.table import Table, as_table, frame_table
 
 if TYPE_CHECKING:
@@ -76,8 +77,9 @@ def _as_vector(
 
 def has_labels(values: Any) -> bool:
     """Tell labels that the user chose from the positions that `as_pandas` fills in."""
-    if isinstance(values, Mapping):
-        return any(is_pandas(part) for part in values.values()) or as_pandas(values).ndim == 1
+    if isinstance(values, Mapping) and not is_sparse(values):
+        nested = any(is_pandas(part) or isinstance(part, dict) for part in values.values())
+        return nested or as_pandas(values).ndim == 1
     return is_pandas(values)
 
 
@@ -86,7 +88,7 @@ def _match(values: Any, labels: pd.Index | None, count: int, noun: str, argument
     if labels is not None and has_labels(values):
         positions = _locate(labels, named.index, noun, argument)
         return named if positions is None else named.iloc[positions]
-    if labels is None and isinstance(values, Mapping) and named.ndim == 1:
+    if labels is None and named is not None and isinstance(values, Mapping) and named.ndim == 1:
         import pandas as pd
 
         return _match(named, pd.RangeIndex(count), count, noun, argument)

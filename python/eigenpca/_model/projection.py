@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from eigenpca._inputs.arguments import integer_in, one_of
+from eigenpca._inputs.arrays import as_array
+from eigenpca._inputs.frames import as_pandas
 from eigenpca._inputs.labels import component_names, labelled, labelled_vector
 from eigenpca._inputs.matching import as_matched
 from eigenpca._inputs.table import Table, as_table
@@ -81,9 +84,10 @@ def reconstruct_rows(model: Model, scores: Any, rank: int | None) -> Any:
         rows = core.reconstruct(table.cells, model.rotation[:, :count], model.statistics, 0)
     except CoreError as fault:
         raise explain(fault, table) from None
+    flat = scores is not None and is_flat(scores)
     if table.index is None or model.variables is None:
-        return rows[0] if is_flat(scores) else rows
-    if is_flat(scores):
+        return rows[0] if flat else rows
+    if flat:
         return labelled_vector(rows[0], model.variables, table.index[0])
     return labelled(rows, table.index, model.variables)
 
@@ -102,11 +106,15 @@ def _as_scores(scores: Any, model: Model) -> Table:
 
 
 def is_flat(rows: Any) -> bool:
+    """Tell whether input that has been read as a table was given as a vector."""
     if isinstance(rows, list | tuple):
-        return len(rows) > 0 and np.ndim(rows[0]) == 0
-    if isinstance(rows, dict):
-        return all(np.ndim(value) == 0 for value in rows.values())
-    return len(getattr(rows, "shape", ())) == 1
+        return len(rows) > 0 and not isinstance(rows[0], Mapping) and np.ndim(rows[0]) == 0
+    if isinstance(rows, np.ndarray | np.void):  # A record is itself a row.
+        return rows.ndim + bool(rows.dtype.names) == 1
+    if hasattr(rows, "shape"):
+        return len(rows.shape) == 1
+    named = as_pandas(rows)
+    return (as_array(rows, "rows") if named is None else named).ndim == 1
 
 
 def _checked_out(out: Any, shape: tuple[int, ...], model: Model, table: Table) -> NDArray[Any]:

@@ -241,3 +241,36 @@ def test_a_dict_of_dicts_is_matched_by_label():
 def test_columns_of_unequal_length_are_named():
     with pytest.raises(ValueError, match=r"'a' has shape \(3,\), 'b' has shape \(2,\)"):
         ep.prcomp({"a": [1, 2, 3], "b": np.ones(2)})
+
+
+@pytest.mark.parametrize("tables", [[FRAME, FRAME], (FRAME, FRAME[:3]), [X, X]])
+def test_a_list_of_tables_is_told_what_to_do(fit, tables):
+    with pytest.raises(ValueError, match=r"must be one table.*iter\(tables\).*prcomp_batch"):
+        fit(tables)
+
+
+def test_an_object_that_numpy_cannot_read_is_named():
+    with pytest.raises(TypeError, match="x .DataFrameGroupBy"):
+        ep.prcomp(FRAME.groupby("a"))
+
+
+@pytest.mark.parametrize(
+    ("y", "message"),
+    [
+        (np.ones(12), "Column 0 is constant in y, so it has no correlation"),
+        (with_cell(np.nan, float), "In y: Row 'r4', column 'b'"),
+        (X[:1], "y has 1 row; expected 12"),
+    ],
+)
+def test_a_fault_in_the_second_table_is_placed_there(y, message):
+    with pytest.raises(ValueError, match=message):
+        ep.cor(FRAME, y)
+
+
+@pytest.mark.parametrize(
+    ("reference", "message"),
+    [(X, "12 rows; expected 3, one for each variable"), (FRAME.T[:2], "missing variable 'c'")],
+)
+def test_a_reference_of_the_wrong_height(reference, message):
+    with pytest.raises(ValueError, match=message):
+        ep.prcomp(FRAME).align(reference)

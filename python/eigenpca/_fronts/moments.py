@@ -89,9 +89,14 @@ def _cross_moments(x: Any, y: Any, correlation: bool) -> Any:
             values = core.covariance(left.cells, right.cells, correlation, None, 1.0, 0)
     except CoreError as fault:
         kind, row, column, count = fault.args
-        if column >= p:
-            raise explain(CoreError(kind, row, column - p, count), right) from None
-        raise explain(fault, left) from None
+        name, table, column = ("x", left, column) if column < p else ("y", right, column - p)
+        if kind == CoreError.CONSTANT:
+            raise ValueError(
+                f"Column {table.column_name(column)} is constant in {name}, so it has no "
+                "correlation. Drop it."
+            ) from None
+        error = explain(CoreError(kind, row, column, count), table)
+        raise (error if name == "x" else ValueError(f"In y: {error}")) from None
     if values.size == 1 and all(v is None or is_flat(v) for v in (x, y)):
         return float(values[0, 0])
     if left.columns is None and right.columns is None:

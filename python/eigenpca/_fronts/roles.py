@@ -78,10 +78,10 @@ def _numbered(x: Any) -> Any:
     """Label an array by position, so that errors point into it and not into one of its parts."""
     import pandas as pd
 
-    if not is_sparse(x):
-        x = as_array(x, "x")
-        if x.ndim == 2 and x.dtype.kind not in "biuf":
-            return pd.DataFrame(x, dtype=object, copy=False)
+    if not is_sparse(x) and (array := as_array(x, "x")).ndim == 2:
+        if array.dtype.kind not in "biuf":
+            return pd.DataFrame(array, dtype=object, copy=False)
+        x = array
     table = as_table(x)
     return Table(table.cells, *map(pd.RangeIndex, table.shape))
 

@@ -21,7 +21,7 @@ def as_array(x: Any, argument: str) -> NDArray[Any]:
     try:
         only_dlpack = hasattr(x, "__dlpack__") and not hasattr(x, "__array__")
         array = np.from_dlpack(x) if only_dlpack else np.asarray(x)
-    except (BufferError, RuntimeError, TypeError) as error:
+    except (BufferError, RuntimeError, TypeError, ValueError) as error:
         raise TypeError(f"NumPy cannot read {argument} ({type(x).__name__}): {error}") from error
     if array.ndim == 0:
         raise TypeError(

@@ -33,12 +33,36 @@ def as_matched(
     return as_table(named if positions is None else named.iloc[positions], argument, vector="row")
 
 
-def match_rows(values: Any, index: pd.Index | None, n_rows: int, argument: str) -> Any:
-    """Give `values` with one entry for each active row, in their order.
+def match_rows(
+    values: Any, labels: pd.Index | None, count: int, argument: str, noun: str = "row"
+) -> Any:
+    """Give `values` with one entry for each active row (or other `noun`), in their order.
 
     Polars and Arrow objects have no row labels. They match by position, and come back as pandas.
     """
-    return _match(values, index, n_rows, "row", argument)
+    named = as_pandas(values)
+    if labels is not None and has_labels(values):
+        positions = _locate(labels, named.index, noun, argument)
+        return named if positions is None else named.iloc[positions]
+    if labels is None and named is not None and isinstance(values, Mapping) and named.ndim == 1:
+        import pandas as pd
+
+        return match_rows(named, pd.RangeIndex(count), count, argument, noun)
+    values = values if named is None else named
+    shape = getattr(values, "shape", None)
+    if shape is None and isinstance(values, Sized) and not isinstance(values, str | bytes | set):
+        shape = (len(values),)
+    if not shape:
+        raise TypeError(
+            f"{argument} must have one entry for each {noun}; got {type(values).__name__}."
+        )
+    if shape[0] != count:
+        one, many = ("entry", "entries") if len(shape) == 1 else ("row", "rows")
+        raise ValueError(
+            f"{argument} has {shape[0]} {one if shape[0] == 1 else many}; expected {count}, "
+            f"one for each {noun}."
+        )
+    return values if named is None or labels is None else named.set_axis(labels)
 
 
 def as_weights(
@@ -62,7 +86,7 @@ def as_column_vector(values: Any, table: Table, argument: str) -> NDArray[np.flo
 def _as_vector(
     values: Any, labels: pd.Index | None, count: int, noun: str, argument: str
 ) -> NDArray[np.float64]:
-    table = as_table(_match(values, labels, count, noun, argument), argument, vector="column")
+    table = as_table(match_rows(values, labels, count, argument, noun), argument, vector="column")
     if table.shape[1] != 1:
         raise ValueError(f"{argument} must hold one number for each {noun}; got {table.shape[1]}.")
     vector = np.array(table.to_numpy()[:, 0], np.float64)  # A copy, since results may keep it.
@@ -81,30 +105,6 @@ def has_labels(values: Any) -> bool:
         nested = any(is_pandas(part) or isinstance(part, dict) for part in values.values())
         return nested or as_pandas(values).ndim == 1
     return is_pandas(values)
-
-
-def _match(values: Any, labels: pd.Index | None, count: int, noun: str, argument: str) -> Any:
-    named = as_pandas(values)
-    if labels is not None and has_labels(values):
-        positions = _locate(labels, named.index, noun, argument)
-        return named if positions is None else named.iloc[positions]
-    if labels is None and named is not None and isinstance(values, Mapping) and named.ndim == 1:
-        import pandas as pd
-
-        return _match(named, pd.RangeIndex(count), count, noun, argument)
-    values = values if named is None else named
-    shape = getattr(values, "shape", None)
-    if shape is None and isinstance(values, Sized) and not isinstance(values, str | bytes | set):
-        shape = (len(values),)
-    if not shape:
-        raise TypeError(
-            f"{argument} must have one entry for each {noun}; got {type(values).__name__}."
-        )
-    if shape[0] != count:
-        raise ValueError(
-            f"{argument} has {shape[0]} entries; expected {count}, one for each {noun}."
-        )
-    return values if named is None or labels is None else named.set_axis(labels)
 
 
 def _locate(

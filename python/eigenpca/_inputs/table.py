@@ -115,6 +115,11 @@ def as_table(x: Any, argument: str = "x", *, vector: Vector = None) -> Table:
         cells = sparse_cells(x, argument)
         upright = x.ndim == 1 and vector == "column"
         return Table(csr_cells(as_csr(cells).T.tocsr()) if upright else cells)
+    if isinstance(x, list | tuple) and x and len(getattr(x[0], "shape", ())) == 2:
+        raise ValueError(
+            f"{argument} must be one table; got a {type(x).__name__} of tables. Join them, or "
+            "pass iter(tables) to prcomp to read them as chunks, or fit each with prcomp_batch."
+        )
     array = as_array(x, argument)
     _check_shape(array.shape, argument, vector)
     if array.ndim == 1:

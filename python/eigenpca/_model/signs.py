@@ -21,7 +21,7 @@ _SIGNED_TABLES = ("coord", "cor", "v_test")
 
 def agreeing_signs(model: Model, loadings: Any) -> NDArray[Any]:
     """Give -1 for each axis that points away from the same column of `loadings`, else 1."""
-    matched = match_rows(loadings, model.variables, len(model.rotation), "reference")
+    matched = match_rows(loadings, model.variables, len(model.rotation), "reference", "variable")
     table = as_table(matched, "reference", vector="column")
     require_finite(table, "The reference must be complete.")
     shared = min(table.shape[1], len(model.sdev))

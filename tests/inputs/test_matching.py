@@ -120,3 +120,14 @@ def test_a_column_vector_is_finite_and_never_the_callers_array():
     assert not np.shares_memory(as_column_vector(center, table, "center"), center)
     with pytest.raises(ValueError, match="center must be finite; got inf for column 'b'"):
         as_column_vector([1, np.inf], table, "center")
+
+
+def test_the_levels_of_a_multiindex_match_by_name():
+    rows = pd.MultiIndex.from_product([[0, 1], [0, 1]], names=["site", "day"])
+    swapped = pd.Series([1, 2, 3, 4], rows).swaplevel().sort_index()
+    assert_array_equal(as_weights(swapped, rows, 4, "row_w"), [1, 2, 3, 4])
+
+
+def test_overlapping_intervals_are_labels_like_any_other():
+    rows = pd.IntervalIndex.from_breaks([0, 2, 4]).insert(1, pd.Interval(1, 3))
+    assert_array_equal(as_weights(pd.Series([1, 2, 3], rows)[::-1], rows, 3, "row_w"), [1, 2, 3])

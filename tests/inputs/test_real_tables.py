@@ -274,3 +274,21 @@ def test_a_fault_in_the_second_table_is_placed_there(y, message):
 def test_a_reference_of_the_wrong_height(reference, message):
     with pytest.raises(ValueError, match=message):
         ep.prcomp(FRAME).align(reference)
+
+
+@pytest.mark.parametrize("names", [["PC3", "PC2"], "PC2"])
+@pytest.mark.parametrize("prefix", ["PC", "Dim."])
+def test_a_reference_names_the_axes_that_it_flips(names, prefix):
+    result = ep.prcomp(FRAME)
+    reference, expected = -result.rotation[names], result.rotation.copy()
+    expected[names] *= -1
+    if reference.ndim == 2:
+        reference.columns = reference.columns.str.replace("PC", prefix)
+    assert_frame_equal(result.align(reference).rotation, expected)
+    assert_frame_equal(ep.prcomp(FRAME, rank=1).align(reference).rotation, expected[["PC1"]])
+
+
+def test_a_stray_column_among_named_scores_is_not_taken_for_an_axis():
+    result = ep.prcomp(FRAME)
+    with pytest.raises(ValueError, match="scores is missing column 'PC3'"):
+        result.reconstruct(result.x[["PC1", "PC2"]].assign(id=5))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sized
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -111,8 +111,12 @@ def _locate(
     wanted: pd.Index, offered: pd.Index, noun: str, argument: str
 ) -> NDArray[np.intp] | None:
     """Find each wanted label among those offered. None means that they already line up."""
+    if wanted.nlevels > 1 and _has_levels_in_another_order(offered, wanted):
+        offered = cast("pd.MultiIndex", offered).reorder_levels(wanted.names)
     if offered.equals(wanted):
         return None
+    if offered.dtype.name.startswith("interval"):  # pandas would look inside the intervals.
+        offered = offered.astype(object)
     if offered.nlevels != wanted.nlevels:
         offered, wanted = offered.to_flat_index(), wanted.to_flat_index()
     if offered.is_unique and (noun == "row" or wanted.is_unique):
@@ -139,3 +143,9 @@ def _locate(
             f"Labelled input is matched by label; pass a plain array to match by position."
         )
     return positions
+
+
+def _has_levels_in_another_order(offered: pd.Index, wanted: pd.Index) -> bool:
+    given, names = offered.names, set(wanted.names)
+    distinct = len(given) == len(names) == wanted.nlevels and None not in names
+    return distinct and set(given) == names and given != wanted.names

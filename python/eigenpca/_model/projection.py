@@ -100,7 +100,7 @@ def _as_scores(scores: Any, model: Model) -> Table:
     # Columns that bear this result's component names are matched by them.
     for prefix in (PREFIXES[model.front], "Dim.") if table.columns is not None else ():
         names = component_names(prefix, kept)
-        if table.columns is not None and table.columns.isin(names).all():
+        if table.columns is not None and table.columns.isin(names).any():
             return as_matched(scores, names[:given], given, "scores")
     return table
 

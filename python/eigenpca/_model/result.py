@@ -208,7 +208,8 @@ class Result(Frozen):
         Parameters
         ----------
         reference : Result or table of loadings
-            Rows are matched by name if both have names, and columns by position.
+            Rows are matched by name if both have names. Columns named like `PC2`, `Comp.2` or
+            `Dim.2` stand for those axes, and others for the leading ones.
 
         Returns
         -------

@@ -190,3 +190,14 @@ def test_arrow_names_may_repeat():
 def test_a_lazy_frame_must_be_collected():
     with pytest.raises(TypeError, match="collect"):
         as_table(pl.LazyFrame({"a": [1, 2]}))
+
+
+@pytest.mark.parametrize("make", COLUMNAR)
+def test_long_integers_beside_nulls_stay_distinct(make):
+    assert as_frame(make({"id": [2**60, 2**60 + 1, None]}))["id"].nunique() == 2
+
+
+@pytest.mark.parametrize("convert", [pa.table, pl.from_arrow])
+def test_a_stored_pandas_index_is_no_variable(convert):
+    frame = pd.DataFrame({"a": [1.0, 2, 4]}, [7, 3, 9])
+    assert list(as_table(convert(pa.Table.from_pandas(frame))).columns) == ["a"]

@@ -1,6 +1,7 @@
 """Tables as people really have them, through the public functions."""
 
 import tracemalloc
+from collections import deque
 from decimal import Decimal
 from types import MappingProxyType
 
@@ -292,3 +293,18 @@ def test_a_stray_column_among_named_scores_is_not_taken_for_an_axis():
     result = ep.prcomp(FRAME)
     with pytest.raises(ValueError, match="scores is missing column 'PC3'"):
         result.reconstruct(result.x[["PC1", "PC2"]].assign(id=5))
+
+
+def test_a_masked_row_keeps_its_mask_anywhere_in_a_list():
+    with pytest.raises(ValueError, match="Row 1, column 2 holds a missing value"):
+        ep.prcomp([[1, 2, 3], np.ma.array(X[1], mask=[0, 0, 1]), X[2]])
+
+
+def test_factors_may_come_from_an_index_or_any_sequence():
+    levels = pd.MultiIndex.from_product([list("uvw"), range(4)], names=["site", "day"])
+    result = ep.prcomp(FRAME)
+    expected = result.supplement(quali=levels.to_frame().set_axis(FRAME.index)).quali_sup.eta2
+    assert_frame_equal(result.supplement(quali=levels).quali_sup.eta2, expected)
+    sites = levels.get_level_values("site")
+    assert_frame_equal(result.supplement(quali=sites).quali_sup.eta2, expected[:1])
+    assert_allclose(result.supplement(quali=deque(sites)).quali_sup.eta2, expected[:1])

@@ -55,8 +55,9 @@ def _unmasked(x: Any) -> NDArray[Any]:
 
 
 def _from_lists(rows: Any, argument: str) -> NDArray[Any]:
-    if rows and isinstance(rows[0], np.ndarray):
-        rows = [as_array(row, argument) for row in rows]  # NumPy would drop the rows' masks.
+    if any(hasattr(kind, "mask") and issubclass(kind, np.ndarray) for kind in set(map(type, rows))):
+        # NumPy would drop the rows' masks.
+        rows = [_unmasked(row) if np.ma.isMaskedArray(row) else row for row in rows]
     try:
         array = np.asarray(rows)
     except ValueError:

@@ -8,6 +8,8 @@ import pandas as pd
 
 # With fewer rows than this, copying a column is quicker than wrapping it.
 _SHORT = 2000
+# How pandas names its row labels in an Arrow table or a Parquet file. They are no variable.
+_STORED_INDEX = "__index_level_"
 
 
 def to_pandas(x: Any) -> Any:
@@ -31,7 +33,11 @@ def to_pandas(x: Any) -> Any:
         frame = pd.DataFrame(wrapped.to_numpy(), copy=False)
     else:
         frame = pd.DataFrame(dict(enumerate(map(_values, wrapped.iter_columns()))), copy=False)
-    frame.columns = pd.Index(names or wrapped.columns)
+    names = names or wrapped.columns
+    frame.columns = pd.Index(names)
+    for name in names:
+        if name.startswith(_STORED_INDEX):
+            del frame[name]
     return frame
 
 
@@ -44,9 +50,8 @@ def _values(column: Any) -> Any:
     if dtype.is_nested():
         return pd.Series(column.to_list(), dtype=object)
     if isinstance(dtype, nw.Decimal | nw.Int128 | nw.UInt128):
-        column = column.cast(nw.Float64)
+        return column.cast(nw.Float64).to_numpy()
     values = column.to_numpy()
-    if dtype.is_integer() and values.dtype.kind == "f":
-        # Polars makes float32 of small integers that have nulls.
-        return values.astype("float64", copy=False)
+    if dtype.is_integer() and values.dtype.kind == "f":  # Floats would merge long identifiers.
+        return pd.arrays.IntegerArray(column.fill_null(0).to_numpy(), column.is_null().to_numpy())
     return values

@@ -38,7 +38,9 @@ def as_factors(values: Any, argument: str) -> list[Factor]:
 
     if is_sparse(values):
         values = values.toarray()
-    if isinstance(values, list | tuple | range):
+    elif isinstance(values, pd.MultiIndex):
+        values = values.to_frame(index=False, allow_duplicates=True)
+    elif not hasattr(values, "ndim"):
         values = np.array(values, object)
     if values.ndim > 2 or 0 in values.shape[1:]:
         raise ValueError(
@@ -47,7 +49,7 @@ def as_factors(values: Any, argument: str) -> list[Factor]:
         )
     if values.ndim == 2:
         return [as_factor(column, name) for name, column in pd.DataFrame(values).items()]
-    name = values.name if is_pandas(values) else None
+    name = getattr(values, "name", None)
     return [as_factor(pd.Series(values), 0 if name is None else name)]
 
 

@@ -308,3 +308,18 @@ def test_factors_may_come_from_an_index_or_any_sequence():
     sites = levels.get_level_values("site")
     assert_frame_equal(result.supplement(quali=sites).quali_sup.eta2, expected[:1])
     assert_allclose(result.supplement(quali=deque(sites)).quali_sup.eta2, expected[:1])
+
+
+@pytest.mark.parametrize("dtype", ["i8", "f8", "M8[s]", object])
+def test_a_result_does_not_share_the_callers_labels(fit, dtype):
+    ids = np.arange(12).astype(dtype)
+    labels = pd.Index(ids, dtype=ids.dtype, copy=False)
+    frame = pd.DataFrame(X, labels, labels[:3])
+    result = fit(frame).supplement(ind=frame, quanti=frame)
+    from_matrix = ep.princomp(covmat=pd.DataFrame(np.eye(12), labels, labels))
+    expected = labels.copy(deep=True)
+    ids[:] = ids[-1]
+    for table in (result.x, result.ind_sup.coord, from_matrix.rotation):
+        assert table.index.equals(expected)
+    for table in (result.rotation, result.quanti_sup.cor):
+        assert table.index.equals(expected[:3])

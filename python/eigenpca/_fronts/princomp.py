@@ -10,6 +10,7 @@ from eigenpca._fronts.matrices import decompose_symmetric, square_table
 from eigenpca._fronts.reading import read_table
 from eigenpca._inputs.arguments import flag
 from eigenpca._inputs.faults import constant_error
+from eigenpca._inputs.labels import detached
 from eigenpca._inputs.table import Table
 from eigenpca._model.fit import fit_table
 from eigenpca._model.options import as_threads
@@ -111,5 +112,5 @@ def _fit_covariance(table: Table, cor: bool, threads: int) -> Model:
         front="princomp",
         centered=False,
         scaled=cor,
-        variables=table.columns,
+        variables=detached(table.columns),
     )

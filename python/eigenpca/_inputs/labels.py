@@ -6,6 +6,8 @@ import importlib
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from eigenpca._inputs.arguments import shown
 
 if TYPE_CHECKING:
@@ -30,6 +32,19 @@ def lone_label(label: Hashable) -> pd.Index:
     if isinstance(label, str):
         return _lone_name(label).view()
     return _lone_name.__wrapped__(label)
+
+
+def detached(labels: pd.Index | None) -> pd.Index | None:
+    """Give labels for a result to keep: pandas builds an index on the caller's own array."""
+    if labels is None:
+        return None
+    import pandas as pd
+
+    # These hold no array, or only one that pandas made or that cannot change.
+    safe = isinstance(labels, (pd.RangeIndex, pd.MultiIndex))
+    if safe or getattr(labels.dtype, "storage", None) == "pyarrow":
+        return labels
+    return labels.copy(deep=True)
 
 
 def labelled(values: NDArray[Any], index: pd.Index | None, columns: pd.Index | None) -> Any:
@@ -73,5 +88,5 @@ def _frame_maker() -> Callable[[NDArray[Any], pd.Index, pd.Index], Any]:
     # This skips the constructor's inference, which costs more than a small fit.
     from_blocks = importlib.import_module("pandas.api.internals").create_dataframe_from_blocks
     return lambda values, index, columns: from_blocks(
-        [(values.T, slice(0, values.shape[1], 1))], index, columns
+        [(values.T, np.arange(values.shape[1]))], index, columns
     )

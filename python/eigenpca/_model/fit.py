@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from eigenpca._inputs.arguments import one_of
+from eigenpca._inputs.labels import detached
 from eigenpca._model.faults import FIT_CURE, explain, too_few_rows
 from eigenpca._model.options import as_cut, as_statistic, as_threads
 from eigenpca._model.state import METHODS, Model
@@ -66,5 +67,8 @@ def fit_table(
         )
     except CoreError as fault:
         raise explain(fault, table, cure) from None
-    described = (n, front, center is not False, scale is not False, table.index, table.columns)
+    index, columns = table.index, table.columns
+    if index is not None:
+        index, columns = detached(index), detached(columns)
+    described = (n, front, center is not False, scale is not False, index, columns)
     return tuple.__new__(Model, (*fitted, *described, row_weights, column_weights, gaps, None))

@@ -39,7 +39,9 @@ class Loadings(Frozen):
         return self._values.shape
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        return np.array(self._values, dtype) if copy else np.asarray(self._values, dtype)
+        if copy is None:  # NumPy 1 has no copy=None.
+            return np.asarray(self._values, dtype)
+        return np.array(self._values, dtype, copy=copy)
 
     def _blocks(self) -> list[Block]:
         from eigenpca._printing.reports import loadings_report

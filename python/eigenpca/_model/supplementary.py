@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigenpca._inputs.frames import as_pandas
+from eigenpca._inputs.labels import detached
 from eigenpca._inputs.matching import as_matched, has_labels, match_rows
 from eigenpca._inputs.table import Table, as_table
 from eigenpca._model.categories import category_tables
@@ -101,7 +102,8 @@ def _row_tables(model: Model, rows: Table, cure: str, threads: int) -> dict[str,
         raise explain(fault, rows, cure) from None
     cos2 = core.diagnostic(IND_COS2, coord, dist, model.sdev, 1.0, None, threads)
     tables = {"coord": coord, "cos2": cos2, "dist": dist}
-    return {name: Labelled(values, rows.index) for name, values in tables.items()}
+    index = detached(rows.index)
+    return {name: Labelled(values, index) for name, values in tables.items()}
 
 
 def _variable_tables(model: Model, variables: Table, cure: str) -> dict[str, Labelled]:
@@ -122,7 +124,8 @@ def _variable_tables(model: Model, variables: Table, cure: str) -> dict[str, Lab
         products[part] = (values * shares) @ scores
     cor = ratio(products * inflation, model.sdev).clip(-1, 1)
     tables = {"coord": cor if model.scaled else cor * sizes * inflation, "cor": cor, "cos2": cor**2}
-    return {name: Labelled(values, variables.columns) for name, values in tables.items()}
+    index = detached(variables.columns)
+    return {name: Labelled(values, index) for name, values in tables.items()}
 
 
 def _normalise(

@@ -251,7 +251,7 @@ def test_a_list_of_tables_is_told_what_to_do(fit, tables):
 
 
 def test_an_object_that_numpy_cannot_read_is_named():
-    with pytest.raises(TypeError, match="x .DataFrameGroupBy"):
+    with pytest.raises(TypeError, match=r"x \(DataFrameGroupBy"):
         ep.prcomp(FRAME.groupby("a"))
 
 

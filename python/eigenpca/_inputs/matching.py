@@ -104,7 +104,7 @@ def has_labels(values: Any) -> bool:
     if isinstance(values, Mapping) and not is_sparse(values):
         nested = any(is_pandas(part) or isinstance(part, dict) for part in values.values())
         return nested or as_pandas(values).ndim == 1
-    return is_pandas(values)
+    return is_pandas(values) or isinstance(values, np.void)
 
 
 def _locate(

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from eigenpca._analysis.rotation import rotate
     from eigenpca._analysis.summarize import facto_summarize
     from eigenpca._analysis.varimax import promax, varimax
+    from eigenpca._fronts.formatting import format_r
     from eigenpca._fronts.loading import load
     from eigenpca._fronts.pca import pca
     from eigenpca._many import prcomp_batch, prcomp_by, prcomp_rolling
@@ -36,7 +37,6 @@ if TYPE_CHECKING:
         fviz_pca_var,
         screeplot,
     )
-    from eigenpca._printing import format_r
     from eigenpca._streaming.accumulator import Accumulator
 
 __version__ = "0.1.0"
@@ -92,7 +92,7 @@ _LAZY_NAMES = {
     "dimdesc": "_analysis.dimdesc",
     "estim_ncp": "_analysis.cross_validation",
     "facto_summarize": "_analysis.summarize",
-    "format_r": "_printing",
+    "format_r": "_fronts.formatting",
     "fviz_add": "_plots",
     "fviz_contrib": "_plots",
     "fviz_cos2": "_plots",

@@ -3,9 +3,10 @@ import sys
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
-from eigenpca._printing import format_r
+from eigenpca import format_r, princomp
 from support.references import read_json
 
 
@@ -64,6 +65,10 @@ def test_a_mixed_frame_prints_as_an_r_data_frame():
         (np.float32([0.1, 2.5]), "[1] 0.1 2.5"),
         (np.array([1.5, None, 2]), "[1] 1.5  NA 2.0"),
         (np.array(["2024-02-29"], "M8[D]"), "[1] 2024-02-29"),
+        ([1.5, pd.NA, 2], "[1] 1.5  NA 2.0"),
+        (pl.DataFrame({"a": [1, None]}), "   a\n0  1\n1 NA"),
+        (np.rec.array([(1, 2.5)], names="a,b"), "  a   b\n0 1 2.5"),
+        (princomp(pd.DataFrame({"a": [1, 2]})).loadings, "  Comp.1\na      1"),
         ([], "numeric(0)"),
         (np.zeros((0, 0)), "<0 x 0 matrix>"),
         (np.zeros((0, 2)), "     [,1] [,2]"),
@@ -82,11 +87,12 @@ def test_edge_cases(table, text):
 @pytest.mark.parametrize(
     ("table", "options", "error", "message"),
     [
-        ([1], {"digits": 0}, ValueError, "digits must be from 1 to 22, got 0"),
+        ([1], {"digits": 0}, ValueError, "digits must be an integer from 1 to 22; got 0"),
         ([1], {"digits": 2.5}, TypeError, "digits must be an integer"),
-        ([1], {"width": 9}, ValueError, "width must be at least 10, got 9"),
+        ([1], {"width": 9}, ValueError, "width must be an integer of at least 10; got 9"),
         (np.zeros((2, 2, 2)), {}, ValueError, r"shape \(2, 2, 2\)"),
-        ({"a": 1}, {}, TypeError, "got dict"),
+        ({1}, {}, TypeError, "got set"),
+        ([[1, 2], [3]], {}, ValueError, "row 1 has 1"),
     ],
 )
 def test_bad_arguments_are_named(table, options, error, message):
@@ -96,7 +102,7 @@ def test_bad_arguments_are_named(table, options, error, message):
 
 def test_an_array_prints_without_pandas():
     code = (
-        "import sys; from eigenpca._printing import format_r; format_r([[1.5]]);"
+        "import sys; from eigenpca import format_r; format_r([[1.5]]);"
         "sys.exit('pandas' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -19,6 +19,10 @@ def format_cells(column: NDArray[Any], digits: int) -> list[str]:
     # tolist() would turn dates in nanoseconds into integers.
     values = (column.astype(str) if column.dtype.kind in "mM" else column).tolist()
     types = set(map(type, values)) - {type(None)}
+    if blanks := {kind for kind in types if kind.__name__ == "NAType"}:  # pandas' NA
+        values, types = [None if type(v) in blanks else v for v in values], types - blanks
+    if types == {float}:
+        return format_reals(values, digits)
     if types <= {bool, np.bool_}:
         return ["NA" if value is None else str(value).upper() for value in values]
     if all(issubclass(kind, Integral) for kind in types):

@@ -9,10 +9,8 @@ from .cells import format_cells, format_labels
 from .layout import column_positions, matrix_lines, row_positions, vector_lines
 
 
-def table_lines(table: Any, digits: int, width: int) -> list[str]:
-    """Give every line of a table as R prints it."""
-    if not hasattr(table, "iloc"):
-        return _array_lines(table, digits, width)
+def pandas_lines(table: Any, digits: int, width: int) -> list[str]:
+    """Give every line of a Series or DataFrame as R prints it."""
     rows = format_labels(table.index.tolist())
     if table.ndim == 1:
         return vector_lines(format_cells(_values(table), digits), rows, width)
@@ -25,12 +23,8 @@ def table_lines(table: Any, digits: int, width: int) -> list[str]:
     return matrix_lines(cells, rows, columns, width)
 
 
-def _array_lines(table: Any, digits: int, width: int) -> list[str]:
-    array = table if np.ma.isMaskedArray(table) else np.asarray(table)
-    if array.ndim == 0 and array.dtype == object:
-        raise TypeError(f"table must be an array, Series or DataFrame, got {type(table).__name__}")
-    if array.ndim > 2:
-        raise ValueError(f"table must have 1 or 2 dimensions, got shape {array.shape}")
+def array_lines(array: NDArray[Any], digits: int, width: int) -> list[str]:
+    """Give every line of a number, vector or matrix as R prints it."""
     if array.ndim < 2:
         return vector_lines(format_cells(array.reshape(-1), digits), None, width)
     n, p = array.shape
@@ -40,7 +34,7 @@ def _array_lines(table: Any, digits: int, width: int) -> list[str]:
 
 def _values(column: Any) -> NDArray[Any]:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
-        return np.asarray(column)
+        return np.asarray(column.to_numpy())
     is_text = column.dtype.name in ("category", "str", "string")
     missing = np.array("<NA>" if is_text else None, dtype=object)
     return np.where(column.isna(), missing, column.to_numpy(dtype=object))

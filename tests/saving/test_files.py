@@ -2,6 +2,8 @@ import gzip
 import io
 import os
 import stat
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -125,3 +127,12 @@ def test_a_full_non_blocking_file_is_an_error_not_a_short_save():
 
     with pytest.raises(BlockingIOError, match="full"):
         RES.save(Full())
+
+
+@pytest.mark.parametrize(
+    "call", ["res.save(sys.argv[1])", "atexit.register(res.save, sys.argv[1])"]
+)
+def test_a_large_result_is_saved_whole_even_as_the_interpreter_exits(tmp_path, call):
+    fit = "import atexit, sys, numpy, eigenpca; res = eigenpca.prcomp(numpy.tri(300_000, 2))"
+    subprocess.run([sys.executable, "-c", f"{fit}; {call}", tmp_path / "model"], check=True)
+    assert ep.load(tmp_path / "model").x.shape == (300_000, 2)

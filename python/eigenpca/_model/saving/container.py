@@ -6,8 +6,10 @@ so reading takes memory in proportion to the file.
 
 import json
 import struct
-from collections.abc import Iterator
-from io import RawIOBase
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from io import BufferedIOBase, RawIOBase
 from math import prod
 from typing import IO, Any
 from zlib import crc32
@@ -16,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenpca._model.state import frozen
+from eigenpca._native import core
 
 MAGIC = b"EIGENPCA"
 VERSION = 1
@@ -24,21 +27,8 @@ LONGEST_HEADER = 1 << 20
 _SIZES = struct.Struct("<II")  # version, header length
 _CHECKSUM = struct.Struct("<I")
 _CHUNK = 1 << 18  # Small enough to be still in cache for the checksum.
-_DTYPES = (
-    "|b1",
-    "|i1",
-    "<i2",
-    "<i4",
-    "<i8",
-    "|u1",
-    "<u2",
-    "<u4",
-    "<u8",
-    "<f4",
-    "<f8",
-    "<c8",
-    "<c16",
-)
+_WORTH_A_THREAD = 1 << 22
+_DTYPES = [np.dtype(code).newbyteorder("<").str for code in "?bhiqBHIQfdFD"]
 
 
 def damaged(reason: object) -> ValueError:
@@ -59,12 +49,44 @@ def write_document(file: IO[bytes], document: object) -> None:
     header = json.dumps(document, default=describe, separators=(",", ":")).encode()
     if len(header) > LONGEST_HEADER:
         raise ValueError("Cannot save this result: its index names take more than 1 MiB.")
-    stream = _CheckedStream(file)
-    stream.write(MAGIC + _SIZES.pack(VERSION, len(header)) + header)
-    stream.write_checksum()
-    for array in arrays:
-        stream.write(array.reshape(-1).view(np.uint8).data)
-    stream.write_checksum()
+    opening = MAGIC + _SIZES.pack(VERSION, len(header)) + header
+    _write(file, opening + _checksum([opening]))
+    parts = [array.reshape(-1).view(np.uint8).data for array in arrays]
+    with _checksum_meanwhile(parts) as checksum:
+        for part in parts:
+            _write(file, part)
+        _write(file, checksum())
+
+
+def _write(file: IO[bytes], data: bytes | memoryview) -> None:
+    """Write in pieces, resuming after a short write."""
+    rest = memoryview(data)
+    while rest:
+        chunk = rest[:_CHUNK]
+        written = file.write(chunk)
+        if not written and isinstance(file, RawIOBase):
+            raise BlockingIOError("Cannot save to a non-blocking file that is full.")
+        rest = rest[written or len(chunk) :]  # Some file-like objects return nothing.
+
+
+def _checksum(parts: Sequence[bytes | memoryview]) -> bytes:
+    value = 0
+    for part in parts:
+        value = crc32(part, value)
+    return _CHECKSUM.pack(value)
+
+
+@contextmanager
+def _checksum_meanwhile(parts: Sequence[memoryview]) -> Iterator[Callable[[], bytes]]:
+    """Give a call for the checksum. It takes as long as the writing, so a large one starts now."""
+    checksum: Callable[[], bytes] = partial(_checksum, parts)
+    with ExitStack() as stack:
+        if sum(map(len, parts)) >= _WORTH_A_THREAD and core.default_threads() > 1:
+            with suppress(RuntimeError):  # No thread can start while the interpreter exits.
+                from concurrent.futures import ThreadPoolExecutor
+
+                checksum = stack.enter_context(ThreadPoolExecutor(1)).submit(checksum).result
+        yield checksum
 
 
 def read_document(file: IO[bytes]) -> Any:
@@ -115,40 +137,24 @@ def _read_array(stream: "_CheckedStream", node: dict[str, Any]) -> NDArray[Any]:
 
 
 class _CheckedStream:
-    """A binary file with a running CRC-32 of its content. Short reads and writes are resumed."""
+    """A binary file with a running CRC-32 of what was read. Short reads are resumed."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self.file = file
         self.checksum = 0
 
-    def write(self, data: bytes | memoryview) -> None:
-        rest = memoryview(data)
-        while rest:
-            chunk = rest[:_CHUNK]
-            written = self.file.write(chunk)
-            if not written and isinstance(self.file, RawIOBase):
-                raise BlockingIOError("Cannot save to a non-blocking file that is full.")
-            count = written or len(chunk)  # Some file-like objects return nothing.
-            self.checksum = crc32(chunk[:count], self.checksum)
-            rest = rest[count:]
-
     def read(self, size: int) -> bytes:
-        return b"".join(self._chunks(size))
+        buffer = bytearray(size)
+        self._fill(memoryview(buffer))
+        return bytes(buffer)
 
     def read_buffer(self, size: int) -> NDArray[np.uint8]:
         """Read into one array, made only once a sixteenth of a large `size` has proved to exist."""
         head = self.read_buffer(size // 16) if size > _CHUNK else np.empty(0, np.uint8)
         buffer: NDArray[np.uint8] = np.empty(size, np.uint8)
-        filled = len(head)
-        buffer[:filled] = head
-        for chunk in self._chunks(size - filled):
-            buffer.data[filled : filled + len(chunk)] = chunk
-            filled += len(chunk)
+        buffer[: len(head)] = head
+        self._fill(buffer.data[len(head) :])
         return buffer
-
-    def write_checksum(self) -> None:
-        self.write(_CHECKSUM.pack(self.checksum))
-        self.checksum = 0
 
     def verify_checksum(self) -> None:
         expected = _CHECKSUM.pack(self.checksum)
@@ -156,11 +162,15 @@ class _CheckedStream:
             raise damaged("its checksum does not match")
         self.checksum = 0
 
-    def _chunks(self, size: int) -> Iterator[bytes]:
-        while size:
-            chunk = self.file.read(min(size, _CHUNK))
-            if not chunk:
+    def _fill(self, rest: memoryview) -> None:
+        while rest:
+            if isinstance(self.file, BufferedIOBase):  # Other file-like objects may lack readinto.
+                count = self.file.readinto(rest[:_CHUNK])
+            else:
+                chunk = self.file.read(min(len(rest), _CHUNK)) or b""
+                count = len(chunk)
+                rest[:count] = chunk
+            if not count:
                 raise ValueError("The saved result is empty or cut off.")
-            self.checksum = crc32(chunk, self.checksum)
-            size -= len(chunk)
-            yield chunk
+            self.checksum = crc32(rest[:count], self.checksum)
+            rest = rest[count:]

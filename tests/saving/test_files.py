@@ -136,3 +136,14 @@ def test_a_large_result_is_saved_whole_even_as_the_interpreter_exits(tmp_path, c
     fit = "import atexit, sys, numpy, eigenpca; res = eigenpca.prcomp(numpy.tri(300_000, 2))"
     subprocess.run([sys.executable, "-c", f"{fit}; {call}", tmp_path / "model"], check=True)
     assert ep.load(tmp_path / "model").x.shape == (300_000, 2)
+
+
+def test_a_write_protected_file_is_not_replaced(tmp_path, monkeypatch):
+    path = tmp_path / "model"
+    OTHER.save(path)
+    path.chmod(0o444)
+    if os.access(path, os.W_OK):  # The superuser may write anywhere.
+        monkeypatch.setattr(os, "access", lambda path, mode: False)
+    with pytest.raises(PermissionError, match="model"):
+        RES.save(path)
+    assert path.read_bytes() == saved(OTHER)

@@ -1,5 +1,6 @@
 """Paths and file objects. A path is replaced in one step, or not at all."""
 
+import errno
 import io
 import os
 import shutil
@@ -24,6 +25,8 @@ def writing(path: Location) -> Iterator[IO[bytes]]:
             yield file
         return
     target = Path(os.path.realpath(path))
+    if target.exists() and not os.access(target, os.W_OK):  # Renaming would ignore its protection.
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
     draft = target.with_name(f".eigenpca-{os.urandom(8).hex()}.tmp")
     try:
         with draft.open("xb") as file:

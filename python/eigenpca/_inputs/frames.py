@@ -54,6 +54,13 @@ def as_frame(x: Any) -> pd.DataFrame | None:
     return frame if frame is not None and frame.ndim == 2 else None
 
 
+def holds_scalars(x: Mapping[Any, Any]) -> bool:
+    """Tell a dict that is one vector from a dict of columns."""
+    import pandas as pd
+
+    return not any(map(pd.api.types.is_list_like, x.values()))
+
+
 def frame_cells(frame: Any, argument: str, positions: Sequence[int] | None = None) -> Any:
     """Give the cells of a frame, or of its columns at `positions`, in place where possible."""
     # No public call tells whether to_numpy() will copy. Asking for `dtypes` costs more than a small
@@ -113,7 +120,7 @@ def _from_fields(x: Any) -> Any:
 def _from_mapping(x: Mapping[Any, Any]) -> Any:
     import pandas as pd
 
-    if not any(map(pd.api.types.is_list_like, x.values())):
+    if holds_scalars(x):
         return pd.Series(dict(x))
     try:
         return pd.DataFrame(dict(x), copy=False)

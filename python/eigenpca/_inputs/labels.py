@@ -44,7 +44,12 @@ def detached(labels: pd.Index | None) -> pd.Index | None:
     safe = isinstance(labels, (pd.RangeIndex, pd.MultiIndex))
     if safe or getattr(labels.dtype, "storage", None) == "pyarrow":
         return labels
-    return labels.copy(deep=True)
+    # copy() costs as much as a small fit. repeat() is slower for each label, and drops a frequency.
+    return (
+        labels.repeat(1)
+        if len(labels) < 1000 and labels.dtype.kind not in "mM"
+        else labels.copy(deep=True)
+    )
 
 
 def labelled(values: NDArray[Any], index: pd.Index | None, columns: pd.Index | None) -> Any:
@@ -87,6 +92,7 @@ def _frame_maker() -> Callable[[NDArray[Any], pd.Index, pd.Index], Any]:
         return lambda values, index, columns: pd.DataFrame(values, index, columns, copy=False)
     # This skips the constructor's inference, which costs more than a small fit.
     from_blocks = importlib.import_module("pandas.api.internals").create_dataframe_from_blocks
+    places = lru_cache(maxsize=128)(np.arange)
     return lambda values, index, columns: from_blocks(
-        [(values.T, np.arange(values.shape[1]))], index, columns
+        [(values.T, places(values.shape[1]))], index, columns
     )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from eigenpca._inputs.frames import as_pandas, is_pandas
+from eigenpca._inputs.frames import as_pandas, holds_scalars, is_pandas
 from eigenpca._inputs.labels import label_name
 from eigenpca._inputs.sparse import is_sparse
 from eigenpca._inputs.table import Table, as_table, frame_table
@@ -103,7 +103,7 @@ def has_labels(values: Any) -> bool:
     """Tell labels that the user chose from the positions that `as_pandas` fills in."""
     if isinstance(values, Mapping) and not is_sparse(values):
         nested = any(is_pandas(part) or isinstance(part, dict) for part in values.values())
-        return nested or as_pandas(values).ndim == 1
+        return nested or holds_scalars(values)
     return is_pandas(values) or isinstance(values, np.void)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from eigenpca._inputs.arguments import integer_in, one_of
 from eigenpca._inputs.arrays import as_array
-from eigenpca._inputs.frames import as_pandas
+from eigenpca._inputs.frames import as_pandas, holds_scalars
 from eigenpca._inputs.labels import component_names, labelled, labelled_vector
 from eigenpca._inputs.matching import as_matched
 from eigenpca._inputs.table import Table, as_table
@@ -108,11 +108,13 @@ def _as_scores(scores: Any, model: Model) -> Table:
 def is_flat(rows: Any) -> bool:
     """Tell whether input that has been read as a table was given as a vector."""
     if isinstance(rows, list | tuple):
-        return len(rows) > 0 and not isinstance(rows[0], Mapping) and np.ndim(rows[0]) == 0
+        return len(rows) > 0 and not isinstance(rows[0], dict) and np.ndim(rows[0]) == 0
     if isinstance(rows, np.ndarray | np.void):  # A record is itself a row.
         return rows.ndim + bool(rows.dtype.names) == 1
     if hasattr(rows, "shape"):
         return len(rows.shape) == 1
+    if isinstance(rows, Mapping):
+        return holds_scalars(rows)
     named = as_pandas(rows)
     return (as_array(rows, "rows") if named is None else named).ndim == 1
 

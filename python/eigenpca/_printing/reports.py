@@ -35,13 +35,12 @@ def prcomp_report(
 def prcomp_summary_report(
     importance: NDArray[Any], components: Labels, total_count: int
 ) -> list[Block]:
-    """Describe the 3 x k importance of the first k out of `total_count` components."""
+    """Describe the rounded 3 x k importance of the first k out of `total_count` components."""
     kept = importance.shape[1]
     which = f"first k={kept} (out of {total_count}) " if kept < total_count else ""
-    rounded = np.vstack([importance[0], importance[1:].astype(float).round(5)])
     return [
         Line(f"Importance of {which}components:"),
-        Matrix(rounded, IMPORTANCE_ROWS, components, digits=4),
+        Matrix(importance, IMPORTANCE_ROWS, components, digits=4),
     ]
 
 

@@ -209,6 +209,7 @@ def test_a_mixed_table_is_fitted_without_a_copy(make):
         lambda frame: frame.iloc[:, ::-1].to_dict(),
         lambda frame: frame.iloc[:, ::-1].to_dict("records"),
         lambda frame: [row[::-1] for _, row in frame.iterrows()],
+        lambda frame: [frame.iloc[0], *frame[1:].to_dict("records")],
         lambda frame: sp.dok_array(frame.to_numpy()),
     ],
 )

@@ -110,7 +110,7 @@ def _is_named_row(x: Any) -> bool:
 def _from_rows(rows: Any) -> Any:
     import pandas as pd
 
-    return pd.DataFrame(list(rows))
+    return pd.DataFrame(list(rows if all(map(is_pandas, rows)) else map(dict, rows)))
 
 
 def _from_fields(x: Any) -> Any:

@@ -202,3 +202,19 @@ def test_a_group_of_one_row_is_a_fault(frame):
 def test_bad_arguments(frame, arguments, message):
     with pytest.raises(ValueError, match=message):
         ep.prcomp_by(*arguments(frame))
+
+
+@pytest.mark.parametrize(
+    ("levels", "dtype"),
+    [
+        ([-128, 0, 127], "i1"),
+        ([-32768, 1, 32767], "i2"),
+        ([-1, 255, 65535], "i4"),
+        ([2**64 - 300, 2**64 - 44, 2**64 - 1], "u8"),
+        ([-(2**63), 0, 2**63 - 1], "i8"),
+    ],
+)
+def test_integer_keys_of_any_range(frame, levels, dtype):
+    fits = ep.prcomp_by(frame[NUMBERS], np.array(levels, dtype)[[2, 0, 1] * 8])
+    assert fits.index.tolist() == levels
+    assert_frame_equal(fits.x, ep.prcomp_by(frame, "site").x)

@@ -69,13 +69,18 @@ def prcomp_by(
     if table.shape[0] < 2:
         raise too_few_rows(table.shape[0])
     index, bounds, order = sort_into_groups(keys)
-    cells = table.cells if order is None else _gathered(table, order)
-    layout = Layout("group", index, bounds[:-1], np.diff(bounds), table.index, table.columns, order)
+    cells, places = table.cells, None
+    if order is not None:
+        places = np.empty_like(order)
+        places[order] = np.arange(len(order))
+        cells = _in_order(table, order, places)
+    starts, sizes = bounds[:-1], np.diff(bounds)
+    layout = Layout("group", index, starts, sizes, table.index, table.columns, order, places)
     native = partial(core.fit_groups, cells, bounds)
     return fit_stack(native, layout, lambda _: table, center, scale, rank, retx, errors, threads)
 
 
-def _gathered(table: Table, order: NDArray[Any]) -> Any:
+def _in_order(table: Table, order: NDArray[Any], places: NDArray[Any]) -> Any:
     """Copy the cells into group order, reading along whichever way they are stored."""
     cells = table.cells
     if type(cells) is tuple:
@@ -85,5 +90,5 @@ def _gathered(table: Table, order: NDArray[Any]) -> Any:
     # One block faults in as huge pages, where an array for each column would not.
     block = np.empty(table.shape[::-1], table.dtype)
     for target, column in zip(block, cells if type(cells) is list else cells.T, strict=True):
-        column.astype(table.dtype, copy=False).take(order, out=target, mode="clip")
+        target[places] = column  # Each group's place stays in cache, where a whole column may not.
     return block.T

@@ -38,7 +38,7 @@ def sort_into_groups(keys: list[pd.Index]) -> tuple[pd.Index, NDArray[Any], NDAr
     edges = np.zeros(len(order) + 1, bool)
     edges[[0, -1]] = True
     for ranks in codes:
-        edges[1:-1] |= np.diff(ranks[order]) != 0
+        edges[1:-1] |= np.diff(ranks.take(order)) != 0
     bounds = np.flatnonzero(edges).astype(np.int64, copy=False)
     labels = [key[order[bounds[:-1]]] for key in keys]
     index = labels[0] if len(keys) == 1 else pd.MultiIndex.from_arrays(labels)
@@ -46,11 +46,18 @@ def sort_into_groups(keys: list[pd.Index]) -> tuple[pd.Index, NDArray[Any], NDAr
 
 
 def _ranks(key: pd.Index) -> NDArray[Any]:
+    """Give numbers that sort as the keys do, in a small type, since NumPy sorts those by radix."""
+    if isinstance(key.dtype, np.dtype) and key.dtype.kind in "iu":
+        values = key.to_numpy()
+        least = values.min()
+        if (width := int(values.max()) - int(least)) < 1 << 16:
+            ranks: NDArray[Any] = (values - least).astype(np.min_scalar_type(width))
+            return ranks
     try:
         codes, levels = key.factorize(sort=True)
     except TypeError as error:
         raise TypeError(f"by holds values that cannot be sorted into groups: {error}.") from None
-    # A small type sorts by radix, and an unsigned one puts the missing key, -1, last.
+    # An unsigned type puts the missing key, -1, last.
     return codes.astype(np.min_scalar_type(len(levels)))
 
 

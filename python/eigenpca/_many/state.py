@@ -24,6 +24,7 @@ class Layout(NamedTuple):
     rows: pd.Index | None
     variables: pd.Index | None
     order: NDArray[Any] | None = None
+    places: NDArray[Any] | None = None  # of the given rows among the ordered ones
 
     def span(self, fit: int) -> slice:
         """Give the place of a fit's rows among the ordered ones."""

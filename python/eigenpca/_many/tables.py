@@ -26,10 +26,8 @@ def by_row(values: NDArray[Any], layout: Layout, name: str) -> Any:
     """
     if layout.kind == "table":
         return values.reshape(len(layout.sizes), -1, *values.shape[1:])
-    if layout.order is not None:
-        places = np.empty_like(layout.order)
-        places[layout.order] = np.arange(len(places))
-        values = frozen(values.take(places, axis=0))
+    if layout.places is not None:
+        values = frozen(values.take(layout.places, axis=0))
     labels = layout.index if layout.kind == "window" and layout.rows is not None else layout.rows
     label = labelled_vector if values.ndim == 1 else tables.on_axes
     return label(values, labels, name)

@@ -112,7 +112,9 @@ def test_a_list_of_groups_may_use_the_columns_names(frame):
 def test_only_a_key_itself_leaves_the_analysis(frame):
     frame = frame[NUMBERS].assign(year=[2020, 2021] * 12)
     assert ep.prcomp_by(frame, frame["year"]).variables.tolist() == NUMBERS
-    assert ep.prcomp_by(frame, frame["a"] > 0).variables.tolist() == [*NUMBERS, "year"]
+    assert ep.prcomp_by(frame, frame["year"].astype("category")).variables.tolist() == NUMBERS
+    for derived in (frame["a"] > 0, pd.cut(frame["a"], 2), pd.qcut(frame["a"], 3)):
+        assert ep.prcomp_by(frame, derived).variables.tolist() == [*NUMBERS, "year"]
 
 
 def test_several_keys(frame):

@@ -72,7 +72,12 @@ def _keys(by: Any, frame: pd.DataFrame | None, n_rows: int) -> list[pd.Index]:
 
 
 def _is_column(key: pd.Index, label: Any, frame: pd.DataFrame, position: int) -> bool:
-    return label in {key.name} and key.equals(_as_key(frame.iloc[:, position]))
+    if label not in {key.name}:
+        return False
+    column = _as_key(frame.iloc[:, position])
+    if key.dtype != column.dtype:  # pandas would call the bins of pd.cut equal to their numbers.
+        key, column = key.astype(object), column.astype(object)
+    return key.equals(column)
 
 
 def _as_key(values: Any) -> pd.Index:

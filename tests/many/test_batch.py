@@ -79,6 +79,8 @@ def test_given_center_and_scale_serve_every_table():
         lambda x: x.astype(object),
         lambda x: x.tolist(),
         tuple,
+        iter,
+        lambda x: dict(enumerate(x)).values(),
     ],
 )
 def test_storage_does_not_matter(store):
@@ -92,6 +94,15 @@ def test_frames_are_matched_by_name_and_keep_their_labels():
     assert_array_equal(fits.rotation[0], fits.rotation[1])
     assert fits.center.to_dict("list") == {"a": [2.5, 2.5], "b": [7.5, 7.5]}
     assert fits[1].x.index.tolist() == list("stuv")
+
+
+def test_one_plain_table_does_not_cost_the_others_their_names():
+    frame = pd.DataFrame(A, list("wxyz"), ["a", "b"])
+    fits = ep.prcomp_batch([A, frame], center=pd.Series({"b": 2.0, "a": 1.0}))
+    assert fits.center.to_dict("list") == {"a": [1, 1], "b": [2, 2]}
+    assert [member.x.index.tolist() for member in fits] == [[0, 1, 2, 3], list("wxyz")]
+    with pytest.raises(TypeError, match="the dict's values"):
+        ep.prcomp_batch({"first": frame})
 
 
 def spoiled():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping, Sequence, ValuesView
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -16,8 +17,6 @@ from eigenpca._many.state import Layout
 from eigenpca._native import core
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from numpy.typing import NDArray
 
     from eigenpca._many.stack import Stack
@@ -37,7 +36,7 @@ def prcomp_batch(
 
     Parameters
     ----------
-    stack : 3-D array or list of tables
+    stack : 3-D array, or list or iterator of tables
         Of shape (tables, rows, columns). DataFrames' columns are matched by name.
     center, scale : bool, vector or None
         As in `prcomp`. A flag uses each table's own statistics; a vector serves every table.
@@ -75,6 +74,10 @@ def prcomp_batch(
 
 
 def _read(stack: Any) -> tuple[NDArray[Any], Any, Any]:
+    if isinstance(stack, Mapping):
+        raise TypeError("stack must be a 3-D array or a list of tables; pass the dict's values().")
+    if isinstance(stack, Iterator | ValuesView):
+        stack = list(stack)
     if isinstance(stack, list | tuple) and stack:
         return _join(stack)
     array = as_array(stack, "stack")
@@ -100,7 +103,9 @@ def _join(parts: Sequence[Any]) -> tuple[NDArray[Any], Any, Any]:
             tables[position] = as_matched(parts[position], names, shape[1], f"stack[{position}]")
     dtype = np.result_type(*{table.dtype for table in tables})
     cells = np.stack([table.to_numpy() for table in tables], dtype=dtype)
-    labels = [table.index for table in tables if table.index is not None]
-    if len(labels) < len(tables):
+    if names is None:
         return cells, None, None
+    import pandas as pd
+
+    labels = [pd.RangeIndex(shape[0]) if table.index is None else table.index for table in tables]
     return cells, labels[0].append(labels[1:]), names

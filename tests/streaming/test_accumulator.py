@@ -131,8 +131,9 @@ def test_too_little_to_fit():
         of(X[0]).prcomp()
     with pytest.raises(ValueError, match="0 rows; at least 2"):
         ep.Accumulator().update(A, weights=np.zeros(4)).prcomp()
-    with pytest.raises(ValueError, match="add up to more than 1; got 1"):
-        ep.Accumulator().update(A, weights=np.full(4, 0.25)).prcomp()
+    for shares in (np.full(4, 0.25), np.full(150, 1 / 150), np.full(6, 0.17)):
+        with pytest.raises(ValueError, match=r"add up to more than 1; got 1\. Multiply"):
+            ep.Accumulator().update(X[: len(shares)], weights=shares).prcomp()
 
 
 def test_a_constant_column_is_named_and_may_vary_later():

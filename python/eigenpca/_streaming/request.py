@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from eigenpca._inputs.table import Table
     from eigenpca._streaming.tally import Tally
 
+# Rounded shares can add up to just over 1, which would leave rounding error for a divisor.
+_LEAST_WEIGHT = 1.05
+
 
 class Request(NamedTuple):
     """`prcomp`'s options as the caller gave them."""
@@ -41,12 +44,12 @@ class Request(NamedTuple):
 
     def fit(self, tally: Tally, threads: int) -> Model:
         """Fit the rows of a tally."""
-        if tally.weight <= 1:
+        if tally.weight < _LEAST_WEIGHT:
             if tally.weight == tally.height:
                 raise too_few_rows(tally.height)
             raise ValueError(
                 "The weights are frequencies, so they must add up to more than 1; "
-                f"got {tally.weight:g}."
+                f"got {tally.weight:.2g}. Multiply shares by the number of rows."
             )
         options = self.checked(tally.header, tally.n_obs)
         summary: Any = tally.settled(threads).summary

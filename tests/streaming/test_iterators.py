@@ -147,3 +147,9 @@ def test_progress_counts_rows(capsys, chunked):
     for progress in (False, True):
         assert_contract(ep.prcomp(iter(np.split(X, 4)) if chunked else X, progress=progress), X)
         assert ("1.00k" in capsys.readouterr().err) == progress
+
+
+def test_a_formula_waits_for_a_chunk_that_has_columns():
+    iris = ep.datasets.iris()
+    res = ep.prcomp("~ . - Species", data=iter([pd.DataFrame(), [], iris[:0], iris]))
+    assert res.n_obs == 150

@@ -10,7 +10,7 @@ from eigenpca._model.options import as_threads
 from eigenpca._model.result import Result
 from eigenpca._streaming.progress import row_counter
 from eigenpca._streaming.reading import add_table, as_gaps
-from eigenpca._streaming.tally import Tally
+from eigenpca._streaming.tally import Tally, is_blank
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -31,6 +31,8 @@ def fit_chunks(
     tally, dropped, start = Tally(), [], 0
     with row_counter(progress) as advance:
         for number, chunk in enumerate(chunks):
+            if is_blank(chunk):
+                continue
             first = not tally.width
             with naming(f"chunk {number}, which starts at row {start:,}"):
                 table = (

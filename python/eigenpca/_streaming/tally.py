@@ -59,7 +59,7 @@ class Tally(NamedTuple):
 
     def read(self, chunk: Any) -> Table:
         """Read a chunk, with its columns in this tally's order."""
-        if getattr(chunk, "shape", None) == (0, 0) or (type(chunk) is list and not chunk):
+        if is_blank(chunk):
             return self.header
         if self.width:
             return as_matched(chunk, self.columns, self.width, "chunk")
@@ -85,7 +85,7 @@ class Tally(NamedTuple):
             n = len(weights)
         # Clipping keeps the sum finite, and still too heavy to pass.
         weight = n if weights is None else float(np.minimum(weights, 2 * _HEAVIEST).sum())
-        tally = self.counted(p, table.columns, n, weight)
+        tally = self._counted(p, table.columns, n, weight)
         if n < _worth_absorbing(p):
             require_finite(table, cure)
             return tally._queued(Rows(_copy(table), weights), threads) if n else tally
@@ -99,7 +99,7 @@ class Tally(NamedTuple):
         if not self.width or not other.width:
             return self if self.width else other
         other = other._in_order_of(self)
-        tally = self.counted(other.width, other.columns, other.height, other.weight)
+        tally = self._counted(other.width, other.columns, other.height, other.weight)
         if self.summary and other.summary:
             tally = tally._replace(summary=core.merge(self.summary, other.summary, threads))
         elif other.summary:
@@ -115,7 +115,7 @@ class Tally(NamedTuple):
         summary = core.absorb(self.summary, cells, weights, threads)
         return self._replace(summary=summary, waiting=(), waiting_height=0)
 
-    def counted(self, width: int, columns: pd.Index | None, count: int, weight: float) -> Tally:
+    def _counted(self, width: int, columns: pd.Index | None, count: int, weight: float) -> Tally:
         total = self.weight + weight
         if total > _HEAVIEST:
             raise ValueError(f"The weights must add up to less than {_HEAVIEST:g}.")
@@ -151,6 +151,11 @@ class Tally(NamedTuple):
             summary = (weight, count, single, form, statistics.take(order, axis=1), matrix)
         waiting = tuple(Rows(values[:, order], weights) for values, weights in self.waiting)
         return self._replace(columns=first.columns, summary=summary, waiting=waiting)
+
+
+def is_blank(chunk: Any) -> bool:
+    """Tell a chunk that has not even columns."""
+    return getattr(chunk, "shape", None) == (0, 0) or (type(chunk) is list and not chunk)
 
 
 def require_room(width: int) -> None:

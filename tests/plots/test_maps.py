@@ -1,6 +1,7 @@
 import io
 import pickle
 
+import dask.dataframe as dd
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -176,3 +177,12 @@ def test_a_figure_can_be_pickled(res):
     (ax,) = pickle.loads(pickle.dumps(ep.biplot(res, label="var").figure)).axes
     ax.figure.canvas.draw()
     assert names(ax) == list(res.rotation.index)
+
+
+def test_a_dask_fit_keeps_its_labels(res, athletes):
+    lazy = ep.prcomp(dd.from_pandas(athletes.iloc[:23, :10], 2, sort=False), scale=True)
+    options = {"col_ind": athletes["Competition"][::-1], "repel": False}
+    ours, eager = (ep.fviz_pca_biplot(fit, **options) for fit in (lazy, res))
+    assert names(ours) == names(eager)
+    assert_allclose(points(ours), points(eager))
+    assert list(ep.facto_summarize(lazy, "ind").index) == list(res.x.index)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigenpca._inputs.arguments import integer_in, number_in, one_of
-from eigenpca._inputs.frames import is_pandas
+from eigenpca._inputs.frames import as_frame, is_pandas
 from eigenpca._model.result import Result, as_result, unedited
 
 if TYPE_CHECKING:
@@ -86,17 +86,26 @@ class View:
 
     def __init__(self, res: Result, element: str, axes: int | Sequence[int]) -> None:
         self.axes = checked_axes(axes, len(as_result(res).sdev))
-        self.tables = getattr(unedited(res), element)
-        if self.tables is None:
+        self._source = getattr(unedited(res), element)
+        self._tables: dict[str, Any] = {}
+        if self._source is None:
             raise ValueError(f"This result has no {element}; add it with res.supplement(...)")
         self.measures = MEASURES if element in ACTIVE else MEASURES[:2]
-        self.names = row_names(self.tables.coord)
+        self.names = row_names(self.table("coord"))
         self._positions = np.subtract(self.axes, 1)
         self._sdev = res.sdev[self._positions].astype(float)
 
+    def table(self, measure: str) -> Any:
+        """Return one table over every axis, in memory: a Dask fit's is computed, once."""
+        if measure not in self._tables:
+            table = getattr(self._source, measure)
+            frame = as_frame(table)
+            self._tables[measure] = np.asarray(table) if frame is None else frame
+        return self._tables[measure]
+
     def columns(self, measure: str) -> NDArray[np.float64]:
         """Return one table, with a column for each axis."""
-        return np.asarray(getattr(self.tables, measure))[:, self._positions].astype(float)
+        return np.asarray(self.table(measure))[:, self._positions].astype(float)
 
     def total(self, measure: str) -> NDArray[np.float64]:
         """Return "coord", "cos2" or "contrib" over all the axes together."""

@@ -100,7 +100,7 @@ def colour_map(gradient_cols: Any) -> Colormap:
 def _matched(values: Any, view: View, argument: str) -> pd.Series:
     import pandas as pd
 
-    index = getattr(view.tables.coord, "index", None)
+    index = getattr(view.table("coord"), "index", None)
     matched = match_rows(values, index, len(view.names), argument)
     if np.ndim(matched) != 1:
         raise ValueError(f"{argument} must be one column, not of shape {np.shape(matched)}")

@@ -55,6 +55,7 @@ class Map:
         hidden = [self.invisible] if isinstance(self.invisible, str) else self.invisible
         self.invisible = [one_of(name, "invisible", ACTIVE + SUPPLEMENTARY) for name in hidden]
         self.layers: list[Marks] = []
+        self.views: dict[str, View] = {}
         self._outlines: tuple[str, float] | None = None
 
     def add_individuals(self, by: Any, selection: Selection | None) -> None:
@@ -104,7 +105,7 @@ class Map:
     def _add(
         self, element: str, measure: str, by: Any, selection: Selection | None, extras: list[str]
     ) -> None:
-        view = View(self.res, element, self.axes)
+        view = self.views[element] = View(self.res, element, self.axes)
         rows = view.select(selection, f"select_{element}")
         colours = colouring(
             view,

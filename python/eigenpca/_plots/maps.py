@@ -165,7 +165,7 @@ def fviz_pca_biplot(
     plot.add_variables(col_var, select_var)
     plot.add_outlines(add_ellipses, ellipse_type, ellipse_level)
     cloud, arrows = (
-        np.ptp(np.vstack([View(res, element, plot.axes).columns("coord"), (0, 0)]), axis=0)
+        np.ptp(np.vstack([plot.views[element].columns("coord"), (0, 0)]), axis=0)
         for element in ("ind", "var")
     )
     plot.stretch_arrows(0.7 * min(cloud[arrows > 0] / arrows[arrows > 0], default=1))

@@ -186,3 +186,11 @@ def test_a_dask_fit_keeps_its_labels(res, athletes):
     assert names(ours) == names(eager)
     assert_allclose(points(ours), points(eager))
     assert list(ep.facto_summarize(lazy, "ind").index) == list(res.x.index)
+
+
+@pytest.mark.parametrize("plot", [ep.fviz_pca_ind, ep.fviz_pca_biplot, ep.biplot])
+def test_rows_placed_on_a_fit_without_scores_are_its_individuals(res, athletes, plot):
+    streamed = ep.prcomp(iter([athletes.iloc[:23, :10]]), scale=True).supplement(ind=athletes[:9])
+    assert_allclose(points(plot(streamed)), points(plot(res))[:9])
+    with pytest.raises(ValueError, match="col_ind must be one of 'coord', 'cos2'"):
+        ep.fviz_pca_ind(streamed, col_ind="contrib")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigenpca._analysis.summarize import MEASURES, View
+from eigenpca._inputs.arguments import one_of
 from eigenpca._inputs.extras import require
 from eigenpca._inputs.matching import match_rows
 from eigenpca._plots.canvas import GREY, PALETTE, library, texts
@@ -60,7 +61,7 @@ def colouring(
     import pandas as pd
 
     if isinstance(by, str) and by in MEASURES:
-        by = pd.Series(view.total(by), name=by)
+        by = pd.Series(view.total(one_of(by, argument, view.measures)), name=by)
     elif isinstance(by, str) or (isinstance(by, tuple) and library("colors").is_color_like(by)):
         return one_colour(by, argument, f", one of {MEASURES}, or one value for each row")
     else:

@@ -57,7 +57,7 @@ def biplot(
     plot.add_variables(VERMILION, None)
     rows, variables = plot.layers
 
-    columns, root = np.subtract(plane, 1), np.sqrt(len(rows.xy))
+    columns, root = np.subtract(plane, 1), np.sqrt(res.n_obs or 1)
     lengths = (res.sdev[columns].astype(float) * root) ** power / (root if pc_biplot else 1)
     points = rows.xy / np.where(lengths > 0, lengths, 1)
     arrows = res._model.rotation[:, columns] * lengths

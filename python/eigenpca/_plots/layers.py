@@ -60,10 +60,14 @@ class Map:
 
     def add_individuals(self, by: Any, selection: Selection | None) -> None:
         """Add the individuals, and the supplementary individuals and categories."""
-        self._add("ind", "coord", by, selection, ["ind_sup", "quali_sup"])
+        # A fit in chunks has no rows of its own, so those placed on it stand in for them.
+        placed = self.res.ind_sup is not None and self.res.x is None
+        self.views["ind"] = View(self.res, "ind_sup" if placed else "ind", self.axes)
+        self._add("ind", "coord", by, selection, [] if placed else ["ind_sup", "quali_sup"])
 
     def add_variables(self, by: Any, selection: Selection | None, measure: str = "coord") -> None:
         """Add the active and supplementary variables, at their "coord" or "cor"."""
+        self.views["var"] = View(self.res, "var", self.axes)
         self._add("var", measure, by, selection, ["quanti_sup"])
 
     def add_outlines(self, wanted: bool, kind: str, level: float) -> None:
@@ -105,7 +109,7 @@ class Map:
     def _add(
         self, element: str, measure: str, by: Any, selection: Selection | None, extras: list[str]
     ) -> None:
-        view = self.views[element] = View(self.res, element, self.axes)
+        view = self.views[element]
         rows = view.select(selection, f"select_{element}")
         colours = colouring(
             view,

@@ -39,7 +39,7 @@ def test_numbers_give_a_gradient(res, athletes, by):
 
 
 @pytest.mark.parametrize(
-    "palette", [["red", "blue"], {"OlympicG": "blue", "Decastar": "red"}, "bwr_r"]
+    "palette", [["red", "blue"], {"OlympicG": "blue", "Decastar": "red"}, "bwr_r", plt.get_cmap("bwr_r")]
 )
 def test_each_group_has_a_colour_a_marker_and_a_mean(res, athletes, palette):
     groups = athletes["Competition"]
@@ -194,3 +194,12 @@ def test_rows_placed_on_a_fit_without_scores_are_its_individuals(res, athletes, 
     assert_allclose(points(plot(streamed)), points(plot(res))[:9])
     with pytest.raises(ValueError, match="col_ind must be one of 'coord', 'cos2'"):
         ep.fviz_pca_ind(streamed, col_ind="contrib")
+
+
+@pytest.mark.parametrize(("count", "unused"), [(3, 13), (10, 0), (20, 3), (250, 0)])
+def test_no_two_groups_share_a_default_colour(count, unused):
+    fit = ep.prcomp(np.random.default_rng(0).normal(size=(6000, 2)))
+    levels = np.linspace(0, count + unused - 2, count).round() if unused else np.arange(count)
+    groups = pd.Categorical(np.resize(levels, 6000), range(count + unused))
+    (cloud,) = drawn(ep.fviz_pca_ind(fit, col_ind=groups), "ind")
+    assert len(np.unique(cloud.get_facecolors(), axis=0)) == count

@@ -111,12 +111,8 @@ def _matched(values: Any, view: View, argument: str) -> pd.Series:
 def _groups(values: pd.Series, palette: Any, title: str) -> Colouring:
     factor = values.astype("category").cat
     levels = factor.categories
-    if palette is None:
-        colours = np.resize(_rgba(PALETTE, "palette"), (len(levels), 4))
-    else:
-        colours = _palette(palette, levels, values)
     # A row without a group has the code -1, and so takes the last colour.
-    colours = np.vstack([colours, _rgba([GREY], "palette")])
+    colours = np.vstack([_palette(palette, levels, values), _rgba([GREY], "palette")])
     return Colouring(colours, title, factor.codes.to_numpy(), groups=texts(levels))
 
 
@@ -127,13 +123,23 @@ def _palette(palette: Any, levels: pd.Index, values: pd.Series) -> NDArray[np.fl
         if missing := [level for level in levels[used] if level not in palette]:
             raise ValueError(f"palette has no colour for the group {missing[0]!r}; add one")
         return _rgba([palette.get(level, GREY) for level in levels], "palette")
-    if isinstance(palette, str):
+    if palette is None:
+        palette = _distinct_colours(used.sum())
+    elif isinstance(palette, str | library("colors").Colormap):
         named = _registered(palette, "palette")
         palette = named(np.arange(named.N) if named.N <= 20 else np.linspace(0, 1, len(levels)))
     given = _rgba(palette, "palette")
     if len(given) < used.sum():
         raise ValueError(f"palette has {len(given)} colours for {used.sum()} groups; add more")
     return given[: len(levels)] if len(given) >= len(levels) else given[used.cumsum() - 1]
+
+
+def _distinct_colours(count: int) -> Any:
+    if count <= len(PALETTE):
+        return PALETTE
+    if count <= 20:  # Ten strong hues, then their tints.
+        return _registered("tab20", "palette")(np.r_[0:20:2, 1:20:2])
+    return _registered("turbo", "palette").resampled(count)(np.arange(count))
 
 
 def _registered(name: Any, argument: str) -> Any:

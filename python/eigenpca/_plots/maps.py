@@ -46,9 +46,9 @@ def fviz_pca_ind(
         One colour, a measure on these axes, or a value for each row. Numbers give a gradient;
         anything else gives groups, each with its marker and mean. A Series is matched by index.
     gradient_cols : sequence of colours or str, optional
-        The gradient from low to high, or the name of a colormap.
+        The gradient from low to high, or a colormap or its name.
     palette : sequence of colours, dict or str, optional
-        The groups' colours: in order, by group, or as the name of a colormap.
+        The groups' colours: in order, by group, or as a colormap or its name.
     legend_title : str, optional
         By default, the name of `col_ind`.
     add_ellipses : bool

@@ -4,6 +4,7 @@ from numpy.testing import assert_allclose
 
 import eigenpca as ep
 from support.artists import drawn, heights, names
+from support.oracle import A
 from support.references import numbers
 
 
@@ -77,3 +78,8 @@ def test_a_heat_map_has_a_cell_for_each_axis(res):
     assert ticks(ax.xaxis) == ["Dim.2", "Dim.3", "Dim.4"]
     assert_allclose(ax.images[0].get_array(), res.var.contrib.loc[ticks(ax.yaxis), ticks(ax.xaxis)])
     assert_allclose(drawn(ax.child_axes[0], "reference")[0].get_ydata(), 10)
+
+
+@pytest.mark.parametrize(("unit", "dtype"), [(1e200, "f8"), (1e-200, "f8"), (1e20, "f4")])
+def test_percentages_survive_variances_out_of_range(unit, dtype):
+    assert_allclose(heights(ep.fviz_eig(ep.prcomp((A * unit).astype(dtype)))), [80, 20], 1e-5)

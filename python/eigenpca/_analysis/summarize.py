@@ -55,10 +55,9 @@ def facto_summarize(
     import pandas as pd
 
     view = View(res, one_of(element, "element", ACTIVE + SUPPLEMENTARY), axes)
-    asked = view.measures if result is None else [result] if isinstance(result, str) else result
     table: dict[str, Any] = {"name": view.names.to_flat_index()}
-    for name in asked:
-        if one_of(name, "result", view.measures) == "coord":
+    for name in view.measures if result is None else some_of(result, "result", view.measures):
+        if name == "coord":
             headings = [f"Dim.{axis}" for axis in view.axes]
             table.update(zip(headings, view.columns("coord").T, strict=True))
         table[name] = view.total(name)
@@ -67,11 +66,19 @@ def facto_summarize(
 
 def checked_axes(axes: Any, count: int, argument: str = "axes") -> list[int]:
     """Return distinct axis numbers between 1 and `count`."""
-    given = list(axes) if np.iterable(axes) else [axes]
-    numbers = [integer_in(axis, argument, 1, count) for axis in given]
+    numbers = [integer_in(axis, argument, 1, count) for axis in _listed(axes)]
     if not numbers or len(set(numbers)) < len(numbers):
         raise ValueError(f"{argument}={axes!r} must list different axes, from 1 to {count}")
     return numbers
+
+
+def some_of(values: Any, argument: str, choices: Sequence[str]) -> list[str]:
+    """Check one of `choices`, or several."""
+    return [one_of(value, argument, choices) for value in _listed(values)]
+
+
+def _listed(values: Any) -> list[Any]:
+    return list(values) if np.iterable(values) and not isinstance(values, str) else [values]
 
 
 def row_names(table: Any) -> pd.Index:
@@ -138,7 +145,7 @@ class View:
         return rows
 
     def _named(self, names: Any, argument: str) -> NDArray[np.intp]:
-        wanted = list(names) if np.iterable(names) and not isinstance(names, str) else [names]
+        wanted = _listed(names)
         known = self.names.to_flat_index()
         unknown = [name for name in wanted if name not in known]
         if unknown or not wanted:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigenpca._analysis.summarize import row_names
-from eigenpca._inputs.arguments import one_of
-from eigenpca._inputs.faults import nonfinite_error
+from eigenpca._inputs.arguments import flag, one_of
 from eigenpca._inputs.table import as_table
+from eigenpca._model.faults import require_finite
 from eigenpca._plots.canvas import BLUE, checked_ax, checked_plane
 from eigenpca._plots.colours import one_colour
 from eigenpca._plots.marks import Marks, draw_marks
@@ -54,13 +54,13 @@ def fviz_add(
     """
     checked_ax(ax)
     arrows = one_of(geom, "geom", ("point", "arrow")) == "arrow"
+    addlabel, repel = flag(addlabel, "addlabel"), flag(repel, "repel")
     table = as_table(coord, "coord", vector="row")
     if table.shape[1] < 2:
         raise ValueError("coord has one column; give at least two, one for each axis")
     table = table.take_columns(np.subtract(checked_plane(axes, table.shape[1]), 1))
+    require_finite(table, "Drop them from coord.")
     xy = table.to_numpy().astype(float)
-    if len(gaps := np.argwhere(~np.isfinite(xy))):
-        raise nonfinite_error(table, gaps[0, 0], gaps[0, 1], len(gaps), "Drop them from coord.")
     names = row_names(xy) if table.index is None else table.index
     colours, labelled = one_colour(color, "color"), None if addlabel else False
     draw_marks(ax, Marks("added", xy, names, colours, arrows, labelled, dashed=True), repel=repel)

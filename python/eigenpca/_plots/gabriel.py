@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eigenpca._inputs.arguments import number_in
+from eigenpca._inputs.arguments import flag, number_in
 from eigenpca._model.result import Result, as_result
 from eigenpca._plots.canvas import FONT_SIZE, INK, VERMILION, checked_plane
 from eigenpca._plots.layers import Map
@@ -51,7 +51,7 @@ def biplot(
     Axes
     """
     plane = checked_plane(choices, len(as_result(res).sdev), "choices")
-    power = number_in(scale, "scale", 0, 1)
+    power, pc_biplot = number_in(scale, "scale", 0, 1), flag(pc_biplot, "pc_biplot")
     plot = Map(res, plane, label, invisible=("ind_sup", "quali_sup", "quanti_sup"))
     plot.add_individuals(INK, None)
     plot.add_variables(VERMILION, None)

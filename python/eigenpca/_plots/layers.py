@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from eigenpca._analysis.ellipses import ELLIPSE_TYPES
-from eigenpca._analysis.summarize import ACTIVE, SUPPLEMENTARY, Selection, View
+from eigenpca._analysis.summarize import ACTIVE, SUPPLEMENTARY, Selection, View, some_of
 from eigenpca._inputs.arguments import flag, number_in, one_of
 from eigenpca._model.result import Result, as_result
 from eigenpca._plots.canvas import (
@@ -52,8 +52,7 @@ class Map:
     def __post_init__(self) -> None:
         self.axes = checked_plane(self.axes, len(as_result(self.res).sdev))
         one_of(self.label, "label", ("auto", "all", "none", *ACTIVE))
-        hidden = [self.invisible] if isinstance(self.invisible, str) else self.invisible
-        self.invisible = [one_of(name, "invisible", ACTIVE + SUPPLEMENTARY) for name in hidden]
+        self.invisible = some_of(self.invisible, "invisible", ACTIVE + SUPPLEMENTARY)
         self.layers: list[Marks] = []
         self.views: dict[str, View] = {}
         self._outlines: tuple[str, float] | None = None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigenpca._analysis.summarize import Selection, View
+from eigenpca._inputs.arguments import flag
 from eigenpca._plots.canvas import BLUE, INK
 from eigenpca._plots.layers import Map
 
@@ -114,7 +115,7 @@ def fviz_pca_var(
     plot = Map(res, axes, label, invisible, gradient_cols, palette, legend_title)
     view = View(res, "var", plot.axes)
     # `res.scale` cannot tell: scaling by a vector gives coordinates that are not correlations.
-    circle = correlation or np.allclose(view.columns("coord"), view.columns("cor"), atol=1e-4)
+    circle = flag(correlation, "correlation") or np.allclose(view.columns("coord"), view.columns("cor"), atol=1e-4)
     plot.add_variables(col_var, select_var, "cor" if circle else "coord")
     return plot.draw(ax, "Variables - PCA", repel=repel, circle=circle)
 

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from eigenpca._analysis.rank_choice import RankChoice
-from eigenpca._inputs.arguments import integer_in, one_of
-from eigenpca._model.result import Result, as_result, unedited
+from eigenpca._analysis.summarize import some_of
+from eigenpca._inputs.arguments import flag, integer_in, one_of
+from eigenpca._model.result import Result, as_result
+from eigenpca._model.summary import squared, variance_shares
 from eigenpca._plots.canvas import BLUE, FONT_SIZE, INK, VERMILION, library, start
 
 if TYPE_CHECKING:
@@ -51,18 +53,16 @@ def fviz_eig(
     -------
     Axes
     """
-    as_result(res)
+    model = as_result(res)._model
     percent = one_of(choice, "choice", ("variance", "eigenvalue")) == "variance"
-    given = [geom] if isinstance(geom, str) else geom
-    shapes = [one_of(shape, "geom", ("bar", "line")) for shape in given or [""]]
-    unit = 100 / (res.total_variance or 1) if percent else 1
-    count = integer_in(ncp, "ncp", 1)
+    shapes = some_of(geom or "", "geom", ("bar", "line"))
+    count, addlabels = integer_in(ncp, "ncp", 1), flag(addlabels, "addlabels")
     if curve is not None:
         if not isinstance(curve, RankChoice):
             kind = type(curve).__name__
             raise TypeError(f"curve must be a result of choose_rank or estim_ncp; got {kind}")
         count = max(count, curve.rank + 1)
-    heights = unit * _eigenvalues(res)[:count]
+    heights = 100 * variance_shares(model, count) if percent else squared(model.all_sdev[:count])
     ylabel = "Percentage of explained variances" if percent else "Eigenvalue"
     ax = _draw(start(ax, "Scree plot", "Dimensions", ylabel), heights, shapes)
     if addlabels:
@@ -76,7 +76,7 @@ def fviz_eig(
                 fontsize=FONT_SIZE,
             )
     if curve is not None:
-        _draw_choice(ax, curve, unit, count)
+        _draw_choice(ax, curve, 100 / (res.total_variance or 1) if percent else 1, count)
     return ax
 
 
@@ -105,11 +105,6 @@ def screeplot(
     ax = fviz_eig(res, choice="eigenvalue", geom=geom, ncp=count, ax=ax)
     ax.set_ylabel("Variances")
     return ax
-
-
-def _eigenvalues(res: Result) -> NDArray[np.float64]:
-    values = unedited(res).eig["eigenvalue"] if res.spectrum is None else res.spectrum
-    return np.asarray(values, float)
 
 
 def _draw(ax: Axes, heights: NDArray[np.float64], shapes: list[str]) -> Axes:

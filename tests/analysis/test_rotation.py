@@ -113,3 +113,11 @@ def test_rank_must_be_kept_and_real():
         ep.rotate(ep.prcomp(A, rank=1), rank=2)
     with pytest.raises(ValueError, match=r"at most 2, .* any variance; got 3"):
         ep.rotate(ep.prcomp(np.column_stack([A, A.sum(1)])), rank=3)
+
+
+@pytest.mark.parametrize(
+    ("function", "cure"), [(ep.varimax, "rotate"), (ep.promax, "rotate"), (ep.estim_ncp, "choose_rank")]
+)
+def test_a_fit_given_for_a_table_is_sent_to_the_right_function(function, cure):
+    with pytest.raises(TypeError, match=rf"fitted result.*use {cure}\(res"):
+        function(ep.prcomp(A))

@@ -14,6 +14,7 @@ from eigenpca._analysis.rank_choice import RankChoice
 from eigenpca._inputs.arguments import flag, integer_in, one_of
 from eigenpca._inputs.table import as_table
 from eigenpca._model.fit import fit_table
+from eigenpca._model.result import Result
 from eigenpca._model.summary import squared, variance_shares
 from eigenpca._model.tables import require_scores
 
@@ -54,6 +55,8 @@ def estim_ncp(
     """
     import pandas as pd
 
+    if isinstance(x, Result):
+        raise TypeError("x must be the table itself; for a fitted result, use choose_rank(res).")
     table, scale = as_table(x), flag(scale, "scale")
     smooth = one_of(method, "method", ("GCV", "Smooth")) == "Smooth"
     n, p = table.shape

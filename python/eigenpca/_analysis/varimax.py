@@ -12,6 +12,7 @@ from eigenpca._inputs.arguments import flag, number_in
 from eigenpca._inputs.table import Table, as_table
 from eigenpca._model.faults import require_finite
 from eigenpca._model.loadings import Loadings
+from eigenpca._model.result import Result
 from eigenpca._model.state import frozen
 from eigenpca._printing.blocks import Block, Line, Matrix, Printed
 
@@ -115,6 +116,11 @@ def _unit_peak(values: NDArray[Any], axis: int | None) -> Floats:
 
 
 def _read(x: Any) -> tuple[Table, Floats]:
+    if isinstance(x, Result):
+        raise TypeError(
+            "x must be a table of loadings, such as the leading columns of res.var.coord; got a "
+            'fitted result. To rotate a fit, use rotate(res, "varimax" or "promax", rank=).'
+        )
     table = as_table(x.table if isinstance(x, Loadings) else x, vector="column")
     if not table.shape[0]:
         raise ValueError("x has 0 rows; at least 1 is needed.")

@@ -52,6 +52,12 @@ def test_rows_of_no_weight_do_not_move_the_fit(air):
     )
 
 
+def test_column_weights_act_on_the_completed_table(air):
+    options = {"ncp": 2, "col_w": np.arange(1, 7)}
+    res = ep.pca(air, missing="impute", **options)
+    assert_matches(res.x, ep.pca(ep.impute_pca(air), **options).x)
+
+
 def test_bad_requests(air):
     with pytest.raises(ValueError, match="needs rank="):
         ep.prcomp(air, missing="impute")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from eigenpca._estimator.base import Stream, Transformer, read
+from eigenpca._estimator.base import Stream, Transformer, feature_names, read
 from eigenpca._estimator.fitting import as_request, fitted_attributes
 from eigenpca._estimator.transforming import CURE, Projection, as_gaussian, rows_from
 from eigenpca._inputs.arguments import flag, one_of
@@ -94,7 +94,7 @@ class PCA(Transformer):
         n_rows, n_columns = table.shape
         as_request(self.n_components, n_columns)
         if self._stream is None:
-            accumulator, columns = Accumulator(), table.columns
+            accumulator, columns = Accumulator(), feature_names(table)
         else:
             accumulator, columns = self._stream.accumulator, self._columns
             n_rows += self.n_samples_
@@ -151,7 +151,7 @@ class PCA(Transformer):
             raise ValueError(f"X has {table.shape[0]} sample(s); at least 2 are needed.")
         fit = partial(fit_table, table, scale=self.scale, scores=False, cure=CURE)
         attributes = fitted_attributes(fit, self.n_components, table.shape)
-        self._reset(table.columns, table.shape, None)
+        self._reset(feature_names(table), table.shape, None)
         self.__dict__.update(attributes)
         return table
 

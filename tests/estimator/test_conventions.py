@@ -73,6 +73,18 @@ def test_feature_names_are_checked_and_forgotten():
         pca.transform(FRAME)
 
 
+def test_feature_names_are_those_of_scikit_learn():
+    pivoted = FRAME.set_axis(pd.CategoricalIndex(list("abcd")), axis=1)
+    pca = PCA(2).fit(pivoted)
+    assert list(pca.feature_names_in_) == list("abcd")
+    with pytest.raises(ValueError, match="same order"):
+        pca.transform(pivoted.iloc[:, ::-1])
+    assert not hasattr(pca.fit(FRAME.set_axis([0.5, 1, 2, 3], axis=1)), "feature_names_in_")
+    for fit in (pca.fit, PCA().partial_fit):
+        with pytest.raises(TypeError, match="all input features have string names"):
+            fit(FRAME.set_axis(["a", 1, "c", 2], axis=1))
+
+
 def test_a_used_estimator_pickles_and_clones():
     pca = PCA(2, scale=True).fit(X)
     scores = pca.transform(X)

@@ -43,6 +43,20 @@ def read(X: Any) -> Table:
         raise
 
 
+def feature_names(table: Table) -> Any:
+    """Give the columns if scikit-learn takes them for names: all text, and not text in part."""
+    columns = table.columns
+    if columns is None or columns.inferred_type == "integer":
+        return None
+    if columns.inferred_type == "string":
+        return columns
+    import pandas as pd
+
+    witness = _base.BaseEstimator()
+    _validation.validate_data(witness, pd.DataFrame(columns=columns), skip_check_array=True)
+    return columns if hasattr(witness, "feature_names_in_") else None
+
+
 class _Fitted:
     """Stands in for a fitted attribute until it is set.
 
@@ -85,14 +99,14 @@ class Transformer(
         for name in (*_FITTED, "feature_names_in_"):
             self.__dict__.pop(name, None)
         self.n_samples_, self.n_features_in_ = shape
-        self._stream, self._projection, self._columns = stream, Projection(), None
-        if columns is not None and columns.inferred_type == "string":
-            self._columns, self.feature_names_in_ = columns, np.array(columns, object)
+        self._stream, self._projection, self._columns = stream, Projection(), columns
+        if columns is not None:
+            self.feature_names_in_ = np.array(columns, object)
 
     def _read_new(self, X: Any, width: int) -> Table:
         """Read rows for a fitted model, with scikit-learn's checks of their columns."""
         table, columns = read(X), self._columns
-        if not (table.columns is None if columns is None else columns.equals(table.columns)):
+        if not (feature_names(table) is None if columns is None else columns.equals(table.columns)):
             named = X if table.columns is None else as_frame(X)
             _validation.validate_data(self, named, reset=False, skip_check_array=True)
         if table.shape[1] != width:

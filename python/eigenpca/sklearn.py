@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import warnings
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from eigenpca._estimator.base import Stream, Transformer, feature_names, read
+from eigenpca._estimator.base import Stream, Transformer, feature_names, read, unless_after_fit
 from eigenpca._estimator.fitting import as_request, fitted_attributes
 from eigenpca._estimator.transforming import CURE, Projection, as_gaussian, rows_from
 from eigenpca._inputs.arguments import flag, one_of
@@ -84,29 +83,21 @@ class PCA(Transformer):
         """Fit `X`, and give exactly what `transform(X)` would."""
         return Projection().scores(self, self._fit(X))
 
+    @unless_after_fit
     def partial_fit(self, X: Any, y: object = None) -> Self:
-        """Add rows, even one. The model is exactly that of all the rows added so far."""
+        """Add rows, even one, for the exact model of all those added. It cannot follow `fit`."""
         from eigenpca._streaming.accumulator import Accumulator
 
         self._check_options()
-        fitted = hasattr(self, "n_features_in_")
-        table = self._read_new(X, self.n_features_in_) if fitted else read(X)
-        n_rows, n_columns = table.shape
-        as_request(self.n_components, n_columns)
         if self._stream is None:
-            accumulator, columns = Accumulator(), feature_names(table)
+            table, accumulator = read(X), Accumulator()
+            columns = feature_names(table)
         else:
-            accumulator, columns = self._stream.accumulator, self._columns
-            n_rows += self.n_samples_
-        accumulator.update(table)
-        if fitted and self._stream is None:
-            warnings.warn(
-                "partial_fit starts afresh, because fit keeps no summary of its rows. "
-                "Give every chunk to partial_fit, the first one too.",
-                stacklevel=2,
-            )
-        stream = Stream(accumulator, self.n_components, self.scale)
-        self._reset(columns, (n_rows, n_columns), stream)
+            table, accumulator = self._read_new(X, self.n_features_in_), self._stream.accumulator
+            columns = self._columns
+        as_request(self.n_components, table.shape[1])
+        stream = Stream(accumulator.update(table), self.n_components, self.scale)
+        self._reset(columns, (accumulator.n_obs, table.shape[1]), stream)
         return self
 
     def transform(self, X: Any) -> Any:

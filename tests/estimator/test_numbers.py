@@ -187,9 +187,9 @@ def test_partial_fit_can_be_used_between_chunks_and_survives_a_bad_one():
     assert_allclose(pca.partial_fit(X[9:]).transform(NEW), PCA(3).fit(X).transform(NEW))
 
 
-def test_fit_and_partial_fit_each_start_afresh():
+def test_fit_starts_afresh_and_partial_fit_cannot_follow_it():
     pca = PCA(3).partial_fit(NEW).fit(X)
-    assert_same_model(pca, reference(3).fit(X))
-    with pytest.warns(UserWarning, match="starts afresh"):
+    with pytest.raises(AttributeError) as refusal:
         pca.partial_fit(NEW)
-    assert_same_model(pca, reference(3).fit(NEW))
+    assert "cannot follow fit" in str(refusal.value.__cause__)
+    assert_same_model(pca, reference(3).fit(X))

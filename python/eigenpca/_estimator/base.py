@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,9 +15,12 @@ from eigenpca._inputs.table import Table, as_frame, as_table
 if TYPE_CHECKING:
     from eigenpca._model.state import Model
 
-_base, _exceptions, _validation = (
-    require(f"sklearn.{name}", "sklearn") for name in ("base", "exceptions", "utils.validation")
+_base, _exceptions, _meta, _validation = (
+    require(f"sklearn.{name}", "sklearn")
+    for name in ("base", "exceptions", "utils.metaestimators", "utils.validation")
 )
+
+Method = TypeVar("Method")
 
 
 class Stream(NamedTuple):
@@ -55,6 +58,21 @@ def feature_names(table: Table) -> Any:
     witness = _base.BaseEstimator()
     _validation.validate_data(witness, pd.DataFrame(columns=columns), skip_check_array=True)
     return columns if hasattr(witness, "feature_names_in_") else None
+
+
+def unless_after_fit(method: Method) -> Method:
+    """Withdraw a method after `fit`. scikit-learn's checks would call one that merely raised."""
+
+    def check(estimator: Transformer) -> bool:
+        if estimator._stream is None and hasattr(estimator, "n_features_in_"):
+            raise ValueError(
+                "partial_fit cannot follow fit, which keeps no summary of its rows. Give every "
+                "chunk, the first one too, to partial_fit of a new estimator."
+            )
+        return True
+
+    guarded: Method = _meta.available_if(check)(method)
+    return guarded
 
 
 class _Fitted:

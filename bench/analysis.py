@@ -1,22 +1,23 @@
 """Imputation, parallel analysis and monitoring, against what users would otherwise run."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from statsmodels.multivariate.pca import PCA
 
 import eigenpca as ep
 from tables import table
-from timing import duration, race
+from timing import duration, markdown, race
 
 ITERATIONS = 200
 
 
-def report(case: str, peer: str, times: dict[str, float], note: str = "") -> None:
+def result(case: str, peer: str, times: dict[str, float], note: str = "") -> list[str]:
     ours, theirs = times["eigenpca"], times[peer]
-    cells = (case, duration(ours), peer, duration(theirs), f"{theirs / ours:.1f}x", note)
-    print(f"| {' | '.join(cells)} |", flush=True)
+    return [case, duration(ours), peer, duration(theirs), f"{theirs / ours:.1f}x", note]
 
 
-def imputation(n: int, p: int, rank: int) -> None:
+def imputation(n: int, p: int, rank: int) -> Iterator[list[str]]:
     full = table(n, p)
     gaps = np.random.default_rng(1).random(full.shape) < 0.1
     x, filled = np.where(gaps, np.nan, full), {}
@@ -35,10 +36,10 @@ def imputation(n: int, p: int, rank: int) -> None:
     errors = [np.sqrt(np.mean((filled[name] - full)[gaps] ** 2)) for name in ("eigenpca", "peer")]
     for peer in peers:
         case = f"Impute {n:,} x {p}, 10% gaps, rank {rank}"
-        report(case, peer, times, "RMSE {:.4f} against {:.4f}".format(*errors))
+        yield result(case, peer, times, "RMSE {:.4f} against {:.4f}".format(*errors))
 
 
-def parallel_analysis(n: int, p: int) -> None:
+def parallel_analysis(n: int, p: int) -> list[str]:
     res = ep.prcomp(table(n, p), scale=True)
 
     def loop() -> int:
@@ -54,10 +55,10 @@ def parallel_analysis(n: int, p: int) -> None:
 
     times = race({"eigenpca": ours, "NumPy loop": loop}, rounds=2)
     case = f"Parallel analysis of {n:,} x {p}, {ITERATIONS} tables"
-    report(case, "NumPy loop", times, f"rank {ours()} against {loop()}")
+    return result(case, "NumPy loop", times, f"rank {ours()} against {loop()}")
 
 
-def one_row(p: int, rank: int) -> None:
+def one_row(p: int, rank: int) -> list[str]:
     x = table(1000, p)
     res, row = ep.prcomp(x, scale=True, rank=rank), x[0]
     watch = ep.monitor(res, rank)
@@ -71,14 +72,11 @@ def one_row(p: int, rank: int) -> None:
         return t2 > watch.t2_limit or spe > watch.spe_limit
 
     times = race({"eigenpca": lambda: watch.score(row), "NumPy": by_hand}, budget=0.1)
-    report(f"Monitor one row of {p}, rank {rank}", "NumPy", times)
+    return result(f"Monitor one row of {p}, rank {rank}", "NumPy", times)
 
 
 if __name__ == "__main__":
-    print("| Case | eigenpca | Peer | Its time | Speed-up | Result |\n|---|--:|---|--:|--:|---|")
-    for rank in (2, 5, 10):
-        imputation(20_000, 50, rank)
-    for n, p in ((23, 10), (200, 20), (2000, 50), (150, 100)):
-        parallel_analysis(n, p)
-    for p, rank in ((10, 3), (50, 5), (200, 10)):
-        one_row(p, rank)
+    rows = [row for rank in (2, 5, 10) for row in imputation(20_000, 50, rank)]
+    rows += [parallel_analysis(n, p) for n, p in ((23, 10), (200, 20), (2000, 50), (150, 100))]
+    rows += [one_row(p, rank) for p, rank in ((10, 3), (50, 5), (200, 10))]
+    print(markdown(["Case", "eigenpca", "Peer", "Its time", "Speed-up", "Result"], rows))

@@ -54,7 +54,8 @@ def with_prince(x: np.ndarray, k: int) -> np.ndarray:
     import prince
 
     model = prince.PCA(n_components=k, rescale_with_std=False, random_state=0)
-    model.fit_transform(pd.DataFrame(x, copy=False))
+    names = [f"v{column}" for column in range(x.shape[1])]  # prince warns about other labels
+    model.fit_transform(pd.DataFrame(x, columns=names, copy=False))
     return np.sqrt(model.eigenvalues_ * len(x) / (len(x) - 1))
 
 

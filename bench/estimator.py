@@ -12,7 +12,7 @@ import sklearn.decomposition
 
 import eigenpca.sklearn
 from tables import table
-from timing import duration, race
+from timing import duration, markdown, race
 
 ESTIMATORS = {"ours": eigenpca.sklearn.PCA, "theirs": sklearn.decomposition.PCA}
 
@@ -50,18 +50,14 @@ def measure(method, n, p, k, dtype):
     for who, estimator in ESTIMATORS.items():
         pca = estimator(k).fit(make(1000, p, dtype)) if method == "transform" else estimator(k)
         calls[who] = partial(getattr(pca, method), x)
-    return race(calls)
+    ours, theirs = race(calls).values()
+    shape = f"{n:,} x {p:,}{' float32' * (dtype == 'f4')}"
+    times = duration(ours), duration(theirs), f"{theirs / ours:.1f}x"
+    return [f"`{method}`", shape, str(k or "all"), *times]
 
 
 if __name__ == "__main__":
-    print("| Case | Call | Table | Components | eigenpca | scikit-learn | Ratio |")
-    print("|---|---|---|--:|--:|--:|--:|")
-    for name, case in CASES.items():
-        if name.startswith(tuple(sys.argv[1:]) or ""):
-            method, n, p, k, dtype = case
-            ours, theirs = measure(*case).values()
-            print(
-                f"| {name} | `{method}` | {n:,} x {p:,}{' float32' * (dtype == 'f4')} "
-                f"| {k or 'all'} | {duration(ours)} | {duration(theirs)} | {theirs / ours:.1f}x |",
-                flush=True,
-            )
+    chosen = tuple(sys.argv[1:]) or ""
+    rows = [[name, *measure(*case)] for name, case in CASES.items() if name.startswith(chosen)]
+    header = ["Case", "Call", "Table", "Components", "eigenpca", "scikit-learn", "Ratio"]
+    print(markdown(header, rows))

@@ -6,7 +6,7 @@ import prince
 
 import eigenpca as ep
 from tables import table
-from timing import duration, race
+from timing import duration, markdown, race
 
 NCP = 5
 
@@ -31,8 +31,8 @@ def theirs(x: pd.DataFrame, rows: pd.DataFrame | None, columns: list[str] | None
     return tables
 
 
-def compare(name: str, x: pd.DataFrame, extra_rows: int = 0) -> None:
-    """Print one row. With `extra_rows`, they and the last three columns are supplementary."""
+def compare(name: str, x: pd.DataFrame, extra_rows: int = 0) -> list[str]:
+    """Give one row. With `extra_rows`, they and the last three columns are supplementary."""
     active, rows, columns, roles = x, None, None, {}
     if extra_rows:
         active, rows = x.iloc[:-extra_rows, :-1], x.iloc[-extra_rows:, :-1]
@@ -41,8 +41,7 @@ def compare(name: str, x: pd.DataFrame, extra_rows: int = 0) -> None:
     times = race(
         {"ours": lambda: ours(x, **roles), "prince": lambda: theirs(active, rows, columns)}
     )
-    cells = [name, *map(duration, times.values()), f"{times['prince'] / times['ours']:.1f}x"]
-    print(f"| {' | '.join(cells)} |")
+    return [name, *map(duration, times.values()), f"{times['prince'] / times['ours']:.1f}x"]
 
 
 def main() -> None:
@@ -50,11 +49,13 @@ def main() -> None:
     decathlon = ep.datasets.decathlon2()
     large = pd.DataFrame(table(100_004, 32)).add_prefix("v")
     large["group"] = pd.Categorical(np.resize(list("abcde"), len(large)))
-    print("| Table | eigenpca | prince | Speed-up |\n|---|---|---|---|")
-    compare("decathlon, 23 x 10", decathlon.iloc[:23, :10])
-    compare("the same, with supplementary elements", decathlon, 4)
-    compare("100,000 x 30", large.iloc[:-4, :30].copy())
-    compare("the same, with supplementary elements", large, 4)
+    rows = [
+        compare("decathlon, 23 x 10", decathlon.iloc[:23, :10]),
+        compare("the same, with supplementary elements", decathlon, 4),
+        compare("100,000 x 30", large.iloc[:-4, :30].copy()),
+        compare("the same, with supplementary elements", large, 4),
+    ]
+    print(markdown(["Table", "eigenpca", "prince", "Speed-up"], rows))
 
 
 if __name__ == "__main__":

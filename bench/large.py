@@ -16,7 +16,7 @@ import numpy as np
 
 import eigenpca as ep
 from tables import table
-from timing import duration, race
+from timing import duration, markdown, race
 
 MODULES = {
     "eigenpca": "eigenpca",
@@ -39,8 +39,7 @@ def stream(_libraries) -> None:
             making.append(time.perf_counter() - start)
             yield chunk
 
-    print("| Stream | Rows | Fit | Per GB | Making the data | Peak memory | Sampling error |")
-    print("|---|---:|---:|---:|---:|---:|---:|")
+    rows = []
     ep.prcomp(chunks(1, []))
     for gigabytes in (2, 20):
         making, start = [], time.perf_counter()
@@ -48,11 +47,11 @@ def stream(_libraries) -> None:
         fit = time.perf_counter() - start - sum(making)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         peak *= 1 if sys.platform == "darwin" else 1024
-        print(
-            f"| {gigabytes} GB | {result.n_obs:,} | {duration(fit)} | {duration(fit / gigabytes)} "
-            f"| {duration(sum(making))} | {peak / 1e6:.0f} MB "
-            f"| {np.abs(result.sdev / spread - 1).max():.1e} |"
-        )
+        times = map(duration, (fit, fit / gigabytes, sum(making)))
+        error = f"{np.abs(result.sdev / spread - 1).max():.1e}"
+        rows.append([f"{gigabytes} GB", f"{result.n_obs:,}", *times, f"{peak / 1e6:.0f} MB", error])
+    header = ["Stream", "Rows", "Fit", "Per GB", "Making the data", "Peak memory", "Sampling error"]
+    print(markdown(header, rows))
 
 
 def dask(libraries) -> None:
@@ -71,8 +70,7 @@ def dask(libraries) -> None:
     fits = {"eigenpca": ours} if "eigenpca" in libraries else {}
     if "dask-ml" in libraries:
         fits |= {f"dask-ml, {name}": partial(theirs, name) for name in ("full", "randomized")}
-    print("| Dask array | Library | Time | Against the fastest | Worst relative error of sdev |")
-    print("|---|---|---:|---:|---:|")
+    rows = []
     # Without a dashboard the scheduler still serves HTTP, so that is bound to loopback too.
     scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": scheduler}
@@ -87,10 +85,10 @@ def dask(libraries) -> None:
             errors = {name: np.abs(fit(x) / exact - 1).max() for name, fit in fits.items()}
             times = race({name: partial(fit, x) for name, fit in fits.items()}, rounds=2)
             for name, taken in times.items():
-                print(
-                    f"| {n:,} x {p} | {name} | {duration(taken)} "
-                    f"| {taken / min(times.values()):.1f}x | {errors[name]:.0e} |"
-                )
+                ratio = f"{taken / min(times.values()):.1f}x"
+                rows.append([f"{n:,} x {p}", name, duration(taken), ratio, f"{errors[name]:.0e}"])
+    header = ["Library", "Time", "Against the fastest", "Worst relative error of sdev"]
+    print(markdown(["Dask array", *header], rows))
 
 
 def log_counts(n, p, types=40, per_row=500):
@@ -132,7 +130,7 @@ def sparse(libraries) -> None:
 
     x = log_counts(200_000, 20_000)
     title = f"{x.shape[0]:,} x {x.shape[1]:,}, {x.nnz / 1e6:.0f} million entries"
-    print(f"| {title} | Time | Worst relative residual |\n|---|---:|---:|")
+    rows = []
     for name, fit in {"eigenpca": ours, "scikit-learn": scikit_learn, "scranpy": scranpy}.items():
         if name in libraries:
             importlib.import_module(MODULES[name])
@@ -142,7 +140,8 @@ def sparse(libraries) -> None:
             scores = x @ axes
             residuals = x.T @ (scores - scores.mean(0)) / (len(scores) - 1) / variances - axes
             worst = np.linalg.norm(residuals, axis=0).max()
-            print(f"| {name} | {duration(taken)} | {worst:.0e} |", flush=True)
+            rows.append([name, duration(taken), f"{worst:.0e}"])
+    print(markdown([title, "Time", "Worst relative residual"], rows))
 
 
 def main() -> None:

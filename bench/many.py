@@ -6,7 +6,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 import eigenpca as ep
 from tables import table
-from timing import Call, duration, race
+from timing import Call, duration, markdown, race
 
 
 def by_hand(x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -61,11 +61,12 @@ def main() -> None:
         ("5,000 groups of 20 to 80 x 8, shuffled", pandas, grouped(5000, 8, shuffled=True)),
         ("5,000 x 20 in windows of 250, rank 3", numpy, rolling(5000, 20, 250, 3)),
     ]
-    print("| Job | eigenpca | Peer | Peer's time | Speed-up |\n|---|--:|---|--:|--:|")
+    rows = []
     for job, peer, (ours, theirs) in cases:
         np.testing.assert_allclose(np.abs(np.asarray(ours())), np.abs(theirs()), atol=1e-7)
         fast, slow = race({"ours": ours, "theirs": theirs}).values()
-        print(f"| {job} | {duration(fast)} | {peer} | {duration(slow)} | {slow / fast:.1f}x |")
+        rows.append([job, duration(fast), peer, duration(slow), f"{slow / fast:.1f}x"])
+    print(markdown(["Job", "eigenpca", "Peer", "Peer's time", "Speed-up"], rows))
 
 
 if __name__ == "__main__":

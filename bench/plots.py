@@ -8,7 +8,7 @@ import numpy as np
 
 import eigenpca as ep
 from tables import table
-from timing import duration, seconds
+from timing import duration, markdown, seconds
 
 
 def to_png(plot, res, options) -> None:
@@ -34,10 +34,11 @@ def main() -> None:
         ("1,000,000 by group", ep.fviz_pca_ind, large, by_group | {"add_ellipses": True}, 5),
         ("1,000,000, biplot", ep.fviz_pca_biplot, large, {}, 5),
     ]
-    print("| Plot | To PNG | Bar |\n|---|---:|---:|")
+    rows = []
     for name, plot, res, options, bar in cases:
         time = seconds(partial(to_png, plot, res, options), budget=1)
-        print(f"| {name} | {duration(time)} | {bar} s |")
+        rows.append([name, duration(time), f"{bar} s"])
+    print(markdown(["Plot", "To PNG", "Bar"], rows))
 
 
 if __name__ == "__main__":

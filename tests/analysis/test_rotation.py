@@ -84,12 +84,24 @@ def test_rotate_has_the_loadings_of_r_up_to_order_and_sign(athletes, method):
 
 def test_predict(athletes):
     rotated = ep.rotate(ep.prcomp(athletes, scale=True), "promax", rank=3)
+    before = rotated.predict(athletes)
     rotated = pickle.loads(pickle.dumps(rotated))
+    assert rotated.predict(athletes).equals(before)
+    assert not rotated.rotmat.flags.writeable
     assert_matches(rotated.predict(athletes.iloc[:, ::-1]), rotated.scores)
     assert_matches(rotated.predict(athletes.iloc[2]), rotated.scores.iloc[2])
     assert_matches(rotated.predict(athletes.to_numpy()[2]), rotated.scores.iloc[2])
     holed = athletes.assign(Discus=np.nan)
     assert rotated.predict(holed, missing="impute").corrwith(rotated.scores).min() > 0.97
+
+
+@pytest.mark.parametrize(("unit", "dtype"), [(1e200, "f8"), (1e-200, "f8"), (1e-30, "f4")])
+def test_predict_in_any_units(athletes, unit, dtype):
+    x = (athletes.to_numpy() * unit).astype(dtype)
+    rotated = ep.rotate(ep.prcomp(x), rank=3)
+    assert_matches(rotated.predict(x), rotated.scores, tolerance=1e-4)
+    with pytest.raises(ValueError, match="Row 0, column 0 holds a missing"):
+        rotated.predict(x * np.nan)
 
 
 def test_weighted_variance_is_kept(athletes):

@@ -9,14 +9,16 @@ import numpy as np
 from eigenpca._analysis.sample import leading_rank
 from eigenpca._analysis.varimax import promax_matrix, varimax_matrix
 from eigenpca._inputs.arguments import one_of
-from eigenpca._inputs.labels import component_names, labelled_vector
+from eigenpca._inputs.labels import component_names
 from eigenpca._model.cached import Frozen, cached
 from eigenpca._model.loadings import Loadings
+from eigenpca._model.options import as_threads
 from eigenpca._model.projection import make_projector, predict_rows
 from eigenpca._model.result import as_result
 from eigenpca._model.state import frozen
 from eigenpca._model.summary import squared, variance_shares
 from eigenpca._model.tables import Variables, on_axes
+from eigenpca._native import CoreError, core
 from eigenpca._printing.blocks import Block, Line, Matrix
 from eigenpca._printing.reports import loadings_report
 
@@ -118,14 +120,21 @@ class Rotation(Frozen):
 
     def predict(self, newdata: Any, *, missing: str = "raise", threads: int | None = None) -> Any:
         """Give the rotated scores of new rows. The arguments are those of `Result.predict`."""
-        model = self._model
-        scores = predict_rows(model, make_projector(model), newdata, None, missing, threads)
-        values = self._mix(np.asarray(scores))
-        if isinstance(scores, np.ndarray):
-            return values
-        if scores.ndim == 1:
-            return labelled_vector(values, self._names(), scores.name)
-        return on_axes(values, scores.index, _PREFIX)
+        if type(newdata) is np.ndarray and missing == "raise":
+            try:
+                scores = core.predict(self._projector, newdata, None, as_threads(threads), False)
+            except CoreError:
+                scores = None  # Explained below.
+            if scores is not None:
+                return scores
+        scores = predict_rows(self._model, self._projector, newdata, None, missing, threads)
+        if not isinstance(scores, np.ndarray):
+            setattr(scores, "index" if scores.ndim == 1 else "columns", self._names())
+        return scores
+
+    @cached
+    def _projector(self) -> object:
+        return make_projector(self._model._replace(rotation=self._mix(self._model.rotation)))
 
     def _names(self) -> pd.Index:
         return component_names(_PREFIX, len(self.rotmat))
@@ -147,6 +156,9 @@ class Rotation(Frozen):
             correlation = Matrix(np.asarray(self.correlation, float).round(3), names, names)
             blocks += [Line(), Line("Correlations:"), correlation]
         return blocks
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rotation, (self._model, self.method, len(self.rotmat))
 
 
 def _signs(loadings: NDArray[np.float64]) -> NDArray[Any]:

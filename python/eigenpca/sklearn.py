@@ -102,8 +102,11 @@ class PCA(Transformer):
 
     def transform(self, X: Any) -> Any:
         """Give the scores of dense or sparse rows."""
-        table = self._read_new(X, len(self.mean_))
-        return (self._projection or Projection()).scores(self, table)
+        projection = self._projection or Projection()
+        plain = type(X) is np.ndarray and X.ndim == 2 and self._columns is None
+        if plain and (scores := projection.scores(self, X)) is not None:
+            return scores
+        return projection.scores(self, self._read_new(X, len(self.mean_)))
 
     def inverse_transform(self, X: Any) -> NDArray[Any]:
         """Map scores back to the original columns and units."""

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenpca._inputs.table import Table
+from eigenpca._model.weighting import BLOCK_CELLS
 
-_BLOCK_CELLS = 1 << 20
+_FEWEST_ROWS = 64  # in a block, or each product would be spent on reading the axes
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Gaussian:
         constant += np.log(self.variances).sum()
         if self._spare():
             constant += self._spare() * np.log(self.noise)
-        distances, step = np.empty(n_rows), max(1, _BLOCK_CELLS // n_columns)
+        distances, step = np.empty(n_rows), max(_FEWEST_ROWS, BLOCK_CELLS // n_columns)
         for start in range(0, n_rows, step):
             rows = slice(start, start + step)
             distances[rows] = self._squared_distances(table.take_rows(rows).to_numpy())
@@ -65,7 +66,7 @@ class Gaussian:
 
     def _matrix(self, along: NDArray[Any], elsewhere: float, units: NDArray[Any]) -> NDArray[Any]:
         matrix: NDArray[Any] = (self.axes.T * (along - elsewhere)) @ self.axes
-        matrix[np.diag_indices_from(matrix)] += elsewhere
+        matrix.flat[:: len(matrix) + 1] += elsewhere
         matrix *= units
         matrix *= units[:, None]
         return matrix
@@ -78,6 +79,6 @@ class Gaussian:
         distances = scores**2 @ (1 / self.variances)
         if self._spare():
             # The residual itself: a difference of squared lengths would cancel.
-            standardised -= scores @ self.axes
+            standardised -= np.matmul(scores, self.axes, out=np.empty_like(standardised))
             distances += np.einsum("ij,ij->i", standardised, standardised) / self.noise
         return distances

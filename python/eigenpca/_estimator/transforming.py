@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigenpca._estimator.gaussian import Gaussian
+from eigenpca._inputs.table import Table, as_table
 from eigenpca._model.faults import explain
 from eigenpca._model.state import CENTER, REMAINDER, SCALE, SPREAD
 from eigenpca._model.summary import squared
@@ -18,8 +19,6 @@ from eigenpca._native import CoreError, core
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-
-    from eigenpca._inputs.table import Table
 
 CURE = "PCA does not accept NaN or infinity: drop those rows, or put an imputer before it."
 
@@ -32,8 +31,8 @@ class Projection:
     def __reduce__(self) -> tuple[Any, ...]:
         return Projection, ()
 
-    def scores(self, pca: Any, table: Table) -> Any:
-        """Project rows of the right width."""
+    def scores(self, pca: Any, rows: Any) -> Any:
+        """Project a Table of the right width, or a 2-D array; None if that needs reading first."""
         components = np.asarray(pca.components_)
         memory = components.ravel("K")
         small = (
@@ -47,11 +46,12 @@ class Projection:
         # A bytearray compares with a contiguous array's memory, and copies nothing.
         if packed is None or packed[0] != small or packed[1] != memory:
             packed = self._packed = (small, bytearray(memory), _pack(pca))
+        checked = type(rows) is Table
         try:
-            scores = core.predict(packed[2], table.cells, None, 0, True)
+            scores = core.predict(packed[2], rows.cells if checked else rows, None, 0, checked)
         except CoreError as fault:
-            raise explain(fault, table, CURE) from None
-        return scores if len(components) else scores[:, :0]
+            raise explain(fault, as_table(rows), CURE) from None
+        return scores if len(components) or scores is None else scores[:, :0]
 
 
 def rows_from(pca: Any, scores: Table) -> NDArray[Any]:
@@ -117,8 +117,8 @@ def _statistics(pca: Any) -> NDArray[Any]:
         statistics[SPREAD] = 1
     else:
         statistics = model.statistics.copy()
-    if not np.array_equal(mean, statistics[CENTER].astype(mean.dtype)):
+    if mean.tobytes() != statistics[CENTER].astype(mean.dtype).tobytes():
         statistics[CENTER], statistics[REMAINDER] = mean, 0
-    if scale is None or not np.array_equal(scale, statistics[SCALE].astype(mean.dtype)):
+    if scale is None or (scale != statistics[SCALE].astype(mean.dtype)).any():
         statistics[SCALE] = 1 if scale is None else scale
     return statistics

@@ -12,18 +12,19 @@ import numpy as np
 
 from eigenpca._analysis.rank_choice import RankChoice
 from eigenpca._inputs.arguments import flag, integer_in, one_of
+from eigenpca._inputs.labels import labelled, lone_label
 from eigenpca._inputs.table import as_table
 from eigenpca._model.fit import fit_table
 from eigenpca._model.result import Result
 from eigenpca._model.summary import squared, variance_shares
 from eigenpca._model.tables import require_scores
+from eigenpca._model.weighting import BLOCK_CELLS
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from eigenpca._model.state import Model
 
-_BLOCK_CELLS = 1 << 16
 _LEAST_SLACK = 1e-12  # For a row or column that the components fit entirely.
 
 
@@ -72,8 +73,10 @@ def estim_ncp(
     errors = errors[least:]
     rank = least + int(np.logical_and.accumulate(np.diff(errors) < 0).sum())
     criterion = squared(np.sqrt(errors) * model.total_sdev)
-    curve = pd.DataFrame({"criterion": criterion}, pd.RangeIndex(least, most + 1, name="rank"))
-    return RankChoice(rank, method, None, curve)
+    ranks = pd.RangeIndex(least, most + 1, name="rank")
+    return RankChoice(
+        rank, method, None, labelled(criterion[:, None], ranks, lone_label("criterion"))
+    )
 
 
 def _generalised(model: Model, n: int, most: int) -> NDArray[np.float64]:
@@ -90,7 +93,7 @@ def _smoothed(model: Model, most: int) -> NDArray[np.float64]:
     n, p = len(scores), axes.shape[1]
     sdev = np.where(model.sdev > 0, model.all_sdev, np.inf)[:most]
     column_weights = (1 - np.square(axes[:most]).cumsum(axis=0)).clip(_LEAST_SLACK) ** -2
-    errors, step = np.zeros(most + 1), max(1, _BLOCK_CELLS // p)
+    errors, step = np.zeros(most + 1), max(1, BLOCK_CELLS // p)
     for start in range(0, n, step):
         block = scores[start : start + step].astype(float)
         leverages = np.square(block[:, :most] / sdev).cumsum(axis=1) / (n - 1)

@@ -152,11 +152,15 @@ class Monitor(Frozen):
         model = self._model
         table = as_matched(rows, model.variables, len(model.rotation), "rows")
         require_finite(table)
-        center, remainder, scale = model.statistics[[CENTER, REMAINDER, SCALE]]
-        z = (table.to_numpy() - center - remainder) / scale
+        z = np.subtract(table.to_numpy(), model.statistics[CENTER], order="C")
+        z -= model.statistics[REMAINDER]
+        z /= model.statistics[SCALE]
         axes = model.rotation[:, : self.rank].astype(float)
         scores = z @ axes
-        parts = [np.square(scores / self._sdev @ axes.T), np.square(z - scores @ axes.T)]
+        fitted = scores @ axes.T
+        z -= fitted
+        np.matmul(scores / self._sdev, axes.T, out=fitted)
+        parts = np.square(fitted, out=fitted), np.square(z, out=z)
         names = table.columns if model.variables is None else model.variables
         if is_flat(rows):
             names = None if table.index is None else names

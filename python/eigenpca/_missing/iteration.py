@@ -70,8 +70,10 @@ def complete(
 
     cells, columns = dense_copy(table), gaps[1]
     cells[gaps] = _observed_means(cells, gaps)[columns]
+    if rank == 0:
+        return cells
     first = fit(Table(cells, table.index, table.columns), center, scale, 1)
-    if rank == 0 or first.total_sdev == 0:
+    if first.total_sdev == 0:
         return cells
 
     # Iterate in float64 and in standard units, where no offset or dtype limits convergence.
@@ -96,7 +98,8 @@ def complete(
 
 def _observed_means(cells: NDArray[Any], gaps: tuple[Positions, Positions]) -> NDArray[Any]:
     """Sum differences from an observed value, so that a constant column stays constant."""
-    shift = np.fmax.reduce(cells, axis=0).astype(float)
+    shift = cells[0].astype(float)
+    shift[np.isnan(shift)] = np.fmax.reduce(cells[:, np.isnan(shift)], axis=0)
     differences = cells - shift
     differences[gaps] = 0
     counts = len(cells) - np.bincount(gaps[1], minlength=len(shift))

@@ -196,7 +196,7 @@ def test_rows_placed_on_a_fit_without_scores_are_its_individuals(res, athletes, 
         ep.fviz_pca_ind(streamed, col_ind="contrib")
 
 
-@pytest.mark.parametrize(("count", "unused"), [(3, 13), (10, 0), (20, 3), (250, 0)])
+@pytest.mark.parametrize(("count", "unused"), [(3, 13), (10, 0), (18, 3), (250, 0)])
 def test_no_two_groups_share_a_default_colour(count, unused):
     fit = ep.prcomp(np.random.default_rng(0).normal(size=(6000, 2)))
     levels = np.linspace(0, count + unused - 2, count).round() if unused else np.arange(count)

@@ -137,8 +137,8 @@ def _palette(palette: Any, levels: pd.Index, values: pd.Series) -> NDArray[np.fl
 def _distinct_colours(count: int) -> Any:
     if count <= len(PALETTE):
         return PALETTE
-    if count <= 20:  # Ten strong hues, then their tints.
-        return _registered("tab20", "palette")(np.r_[0:20:2, 1:20:2])
+    if count <= 18:  # Strong hues, then their tints, without the grey of missing values.
+        return _registered("tab20", "palette")(np.r_[0:14:2, 16, 18, 1:14:2, 17, 19])
     return _registered("turbo", "palette").resampled(count)(np.arange(count))
 
 

@@ -140,3 +140,8 @@ def test_printing():
         "1        1.6         1",
         "2        0.4         1",
     ]
+
+
+def test_parallel_analysis_refuses_tables_that_cannot_fit_in_memory():
+    with pytest.raises(MemoryError, match="parallel analysis simulates dense"):
+        thresholds.simulated_shares(np.ones(2_000_000), 2_000_000, 1, 1, 0, None)

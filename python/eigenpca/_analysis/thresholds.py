@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from eigenpca._many import prcomp_batch
+from eigenpca._native import core
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -54,6 +55,10 @@ def simulated_shares(
     p, random = len(spreads), np.random.default_rng(seed)
     diagonal = np.arange(min(freedom, p))
     height = max(len(diagonal), 2)  # A fit needs two rows, and a row of zeros changes nothing.
+    core.require_memory(
+        24.0 * height * p,
+        f"parallel analysis simulates dense {height:,} x {p:,} tables. Use another method",
+    )
     above = np.triu(np.ones((height, p), bool), 1)
     above[freedom:] = False
     places = np.flatnonzero(above)

@@ -128,7 +128,8 @@ def test_rank_must_be_kept_and_real():
 
 
 @pytest.mark.parametrize(
-    ("function", "cure"), [(ep.varimax, "rotate"), (ep.promax, "rotate"), (ep.estim_ncp, "choose_rank")]
+    ("function", "cure"),
+    [(ep.varimax, "rotate"), (ep.promax, "rotate"), (ep.estim_ncp, "choose_rank")],
 )
 def test_a_fit_given_for_a_table_is_sent_to_the_right_function(function, cure):
     with pytest.raises(TypeError, match=rf"fitted result.*use {cure}\(res"):

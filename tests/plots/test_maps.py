@@ -39,7 +39,8 @@ def test_numbers_give_a_gradient(res, athletes, by):
 
 
 @pytest.mark.parametrize(
-    "palette", [["red", "blue"], {"OlympicG": "blue", "Decastar": "red"}, "bwr_r", plt.get_cmap("bwr_r")]
+    "palette",
+    [["red", "blue"], {"OlympicG": "blue", "Decastar": "red"}, "bwr_r", plt.get_cmap("bwr_r")],
 )
 def test_each_group_has_a_colour_a_marker_and_a_mean(res, athletes, palette):
     groups = athletes["Competition"]

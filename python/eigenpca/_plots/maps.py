@@ -115,7 +115,9 @@ def fviz_pca_var(
     plot = Map(res, axes, label, invisible, gradient_cols, palette, legend_title)
     view = View(res, "var", plot.axes)
     # `res.scale` cannot tell: scaling by a vector gives coordinates that are not correlations.
-    circle = flag(correlation, "correlation") or np.allclose(view.columns("coord"), view.columns("cor"), atol=1e-4)
+    circle = flag(correlation, "correlation") or np.allclose(
+        view.columns("coord"), view.columns("cor"), atol=1e-4
+    )
     plot.add_variables(col_var, select_var, "cor" if circle else "coord")
     return plot.draw(ax, "Variables - PCA", repel=repel, circle=circle)
 

@@ -54,7 +54,7 @@ def svd_ratio(size: int) -> float:
 def constants() -> dict[str, float]:
     narrow, wide = table(4_000_000, 8), table(40_000, 1000)
     read = nanoseconds(partial(ep.cov, narrow)) / narrow.size
-    flop = (nanoseconds(partial(ep.cov, wide)) / wide.size - read) / wide.shape[1]
+    flop = nanoseconds(partial(ep.cov, wide)) / wide.size / wide.shape[1]
     small, large = eigenvalues(200) / 200**2, eigenvalues(1600) / 1600**2
     cube = (large - small) / 1400
     # Eight directions hold all the variance, so the column sums and three passes find the first.

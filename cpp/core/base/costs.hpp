@@ -33,9 +33,9 @@ constexpr double eigen(double m, double rank) {
   return m * m * (kEigenCube * m + kEigenSquare + 4 * kFlop * rank);
 }
 
-// The cross-product of a table's shorter side.
+// The cross-product of a table's shorter side, whose arithmetic hides the reading.
 constexpr double dense_cross(double n, double p, bool single) {
-  return n * p * (kFlop * std::min(n, p) + kRead) / (single ? 2 : 1);
+  return n * p * std::max(kFlop * std::min(n, p), kRead) / (single ? 2 : 1);
 }
 
 constexpr double sparse_cross(double n, double entries) {

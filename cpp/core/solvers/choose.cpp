@@ -16,11 +16,13 @@ double cross_route_bytes(const Table& table, Index rank) {
   return 8 * side * (2 * side + 3 * std::min<double>(rank, side));
 }
 
+// Beyond the pass for the column sums, which Krylov needs too and a tall cross-product includes.
 double cross_route_cost(const Table& table, Index rank, bool single) {
   const double n = table.rows(), p = table.cols();
   const double product = table.sparse() && n >= p ? costs::sparse_cross(n, table.stored())
                                                   : costs::dense_cross(n, p, single);
-  return product + costs::eigen(std::min(n, p), rank) + (n < p ? n * p * costs::kRead : 0);
+  const double sums = n >= p && !table.sparse() ? n * p * costs::kRead / (single ? 2 : 1) : 0;
+  return product - sums + costs::eigen(std::min(n, p), rank);
 }
 
 double krylov_pass_cost(const Table& table, bool single) {

@@ -25,10 +25,10 @@ def notes():
 
 
 def test_verdicts_do_not_depend_on_other_rows():
-    watch, rows = ep.monitor(ep.prcomp(A), 1), np.array([[4.5, 4.5], [0.5, 4.5]])
+    watch, rows = ep.monitor(ep.prcomp(A), 1), np.array([[4.5, 4.5], [0.5, 4.5], [-7.5, 12.5]])
     together = watch.score(rows)
-    assert_matches([together.t2, together.spe], [[3, 0], [0, 8]], tolerance=1e-14)
-    assert list(together.outlier) == [False, True]
+    assert_matches([together.t2, together.spe], [[3, 0, 0], [0, 8, 200]], tolerance=1e-14)
+    assert list(together.outlier) == [False, False, True]
     for i, row in enumerate(rows):
         for alone in (watch.score(row), watch.score(list(row))):
             assert (alone.t2, alone.spe) == (together.t2[i], together.spe[i])
@@ -66,6 +66,17 @@ def test_t2_limits_hold_for_small_samples(center):
         watch = ep.monitor(ep.prcomp(x[:10], center=center), 3)
         flagged.append([watch.score().outlier.mean(), watch.score(x[10:]).outlier.mean()])
     np.testing.assert_allclose(np.mean(flagged, axis=0), 0.05, rtol=0.12)
+
+
+@pytest.mark.parametrize(("n", "p", "rank"), [(20, 6, 2), (30, 25, 3), (60, 50, 10), (100, 90, 5)])
+@pytest.mark.parametrize("alpha", [0.05, 0.01])
+def test_spe_limit_holds_for_new_rows_after_a_small_sample(n, p, rank, alpha):
+    flagged = []
+    for seed in range(8000 // n):
+        x = process(n + 200, p, rank, seed)
+        watch = ep.monitor(ep.prcomp(x[:n], scale=True), rank, alpha=alpha)
+        flagged.append(rates(watch.score(x[n:]))[1])
+    assert np.mean(flagged) == pytest.approx(alpha, rel=0.5)
 
 
 def test_spe_limits_hold_for_wide_tables():

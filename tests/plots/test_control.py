@@ -14,9 +14,9 @@ def limits(ax):
 
 def test_new_rows_lie_at_their_scores_and_outliers_are_named():
     watch = ep.monitor(ep.prcomp(A), 1)
-    ax = ep.fviz_monitor(watch, np.array([[4.5, 4.5], [0.5, 4.5]]))
+    ax = ep.fviz_monitor(watch, np.array([[4.5, 4.5], [-7.5, 12.5]]))
     assert_allclose(points(ax), [[3, 0]], atol=1e-12)
-    assert_allclose(points(ax, "outlier"), [[0, 8]], atol=1e-12)
+    assert_allclose(points(ax, "outlier"), [[0, 200]], atol=1e-12)
     assert [name for name, _ in label_boxes(ax)] == ["1"]
     assert limits(ax) == (watch.t2_limit, watch.spe_limit)
     assert ax.viewLim.contains(*limits(ax))

@@ -27,16 +27,40 @@ def t2_limits(rank: int, n: float, freedom: float, alpha: float) -> tuple[float,
 
 def jackson_mudholkar(discarded: NDArray[np.float64], alpha: float) -> float:
     """Give the SPE limit from the discarded eigenvalues, of which at least one is positive."""
-    unit = float(discarded.max())
-    first, second, third = (float(np.sum((discarded / unit) ** power)) for power in (1, 2, 3))
-    power = 1 - 2 * first * third / (3 * second**2)
-    z = -float(special.ndtri(alpha))
-    shift = power * (z * math.sqrt(2 * second) / first + second * (power - 1) / first**2)
+    total, second, third = _moments(discarded)
+    return total * _relative_limit(second, third, alpha)
+
+
+def new_row_limit(
+    discarded: NDArray[np.float64], p: int, rank: int, n: float, freedom: float, alpha: float
+) -> float:
+    """Give the same limit for new rows, allowing for eigenvalues and axes that are estimates.
+
+    Sample eigenvalues with m degrees of freedom spread too widely: the sum of their squares is
+    too large by about total^2 / m. The error of their total and the row's leverage add variance.
+    """
+    total, second, third = _moments(discarded)
+    m = freedom - rank
+    unbiased = (second * m - 1) * m / ((m - 1) * (m + 2)) if m > 1 else second
+    wider = max(unbiased, 1 / (p - rank)) * (1 + 2 / m) + rank / m**2
+    limit = _relative_limit(wider, third * (wider / second) ** 2, alpha)
+    return total * new_row_inflation(rank, n, freedom) * limit
+
+
+def _moments(values: NDArray[np.float64]) -> tuple[float, float, float]:
+    """Give the total, and the sums of the squares and cubes of the shares of it."""
+    total = float(values.sum())
+    return total, float(np.sum((values / total) ** 2)), float(np.sum((values / total) ** 3))
+
+
+def _relative_limit(second: float, third: float, alpha: float) -> float:
+    power = 1 - 2 * third / (3 * second**2)
+    shift = power * (-float(special.ndtri(alpha)) * math.sqrt(2 * second) + second * (power - 1))
     if power > 0 and shift > -1:
-        return unit * first * math.exp(math.log1p(shift) / power)
+        return math.exp(math.log1p(shift) / power)
     # No power of SPE is near normal. Take the chi-square with the same three moments (Pearson).
     freedom = second**3 / third**2
-    return unit * (first + (float(special.chdtri(freedom, alpha)) - freedom) * third / second)
+    return 1 + (float(special.chdtri(freedom, alpha)) - freedom) * third / second
 
 
 def box(mean: float, relative_variance: float, alpha: float) -> float:

@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eigenpca._analysis.limits import box, jackson_mudholkar, new_row_inflation
+from eigenpca._analysis.limits import box, jackson_mudholkar, new_row_inflation, new_row_limit
 from eigenpca._analysis.sample import resolution, sample_size
 from eigenpca._model.state import ROUNDING
-from eigenpca._model.summary import variance_shares
 from eigenpca._model.tables import require_scores
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from eigenpca._model.state import Model
+
+# With fewer, Jackson-Mudholkar would flag new rows at over twice alpha.
+_ROWS_PER_COLUMN = 10
 
 
 def unbiasing(model: Model) -> float:
@@ -38,13 +40,12 @@ def training_spe(model: Model, rank: int) -> NDArray[np.float64]:
 def spe_limits(model: Model, rank: int, alpha: float) -> tuple[float, float]:
     """Give the limits for new rows and for training rows."""
     n, freedom = sample_size(model)
-    p, total = len(model.rotation), model.total_sdev**2
-    new = training = 0.0
+    p, training = len(model.rotation), 0.0
+    discarded = np.square(model.all_sdev[rank:]) * unbiasing(model)
     # With fewer rows than columns, the sample spectrum is far from that of the process.
     if model.has_spectrum and (freedom >= p or model.scores is None):
-        discarded = variance_shares(model, model.n_components)[rank:]
         if discarded.any():
-            new = training = jackson_mudholkar(discarded, alpha) * total * unbiasing(model)
+            training = jackson_mudholkar(discarded, alpha)
     elif model.scores is None:
         raise ValueError(
             "The SPE limit needs the whole spectrum or the training scores, and this fit kept "
@@ -54,6 +55,10 @@ def spe_limits(model: Model, rank: int, alpha: float) -> tuple[float, float]:
         mean = float(np.average(spe, weights=model.row_weights))
         spread = float(np.average(np.square(spe / mean - 1), weights=model.row_weights))
         training = box(mean, spread * n / (n - 1), alpha)
+    if model.has_spectrum and discarded.any():
+        ample = freedom >= _ROWS_PER_COLUMN * p
+        new = training if ample else new_row_limit(discarded, p, rank, n, freedom, alpha)
+    else:
         new = training * new_row_inflation(rank, n, freedom)
     floor = _rounding_floor(model, exact=training == 0)
     return max(new, floor), max(training, floor)

@@ -324,3 +324,17 @@ def test_a_result_does_not_share_the_callers_labels(fit, dtype):
         assert table.index.equals(expected)
     for table in (result.rotation, result.quanti_sup.cor):
         assert table.index.equals(expected[:3])
+
+
+def test_stacks_and_streams_own_their_labels():
+    ids = np.arange(100, 112)
+    labels = pd.Index(ids, copy=False)
+    frame = pd.DataFrame(X, labels, labels[:3])
+    expected = labels.copy(deep=True)
+    groups, windows = ep.prcomp_by(frame, np.arange(12) % 2), ep.prcomp_rolling(frame, 5)
+    accumulator, streamed = ep.Accumulator().update(frame), ep.prcomp(iter([frame]))
+    ids[:] = ids[-1]
+    assert groups.x.index.equals(expected)
+    assert windows.index.equals(expected[4:])
+    for result in (groups[0], windows[0], accumulator.prcomp(), streamed):
+        assert result.rotation.index.equals(expected[:3])

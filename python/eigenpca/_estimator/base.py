@@ -9,6 +9,7 @@ import numpy as np
 from eigenpca._estimator.fitting import fitted_attributes
 from eigenpca._estimator.transforming import Projection
 from eigenpca._inputs.extras import require
+from eigenpca._inputs.labels import detached
 from eigenpca._inputs.sparse import is_sparse
 from eigenpca._inputs.table import Table, as_frame, as_table
 
@@ -117,7 +118,7 @@ class Transformer(
         for name in (*_FITTED, "feature_names_in_"):
             self.__dict__.pop(name, None)
         self.n_samples_, self.n_features_in_ = shape
-        self._stream, self._projection, self._columns = stream, Projection(), columns
+        self._stream, self._projection, self._columns = stream, Projection(), detached(columns)
         if columns is not None:
             self.feature_names_in_ = np.array(columns, object)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from eigenpca._inputs.arguments import flag, integer_in, one_of
+from eigenpca._inputs.labels import detached
 from eigenpca._many.faults import fit_error
 from eigenpca._many.stack import Stack
 from eigenpca._many.state import Models
@@ -38,6 +39,7 @@ def fit_stack(
     count = most if rank is None else integer_in(rank, "rank", 1, most)
     skip = one_of(errors, "errors", ("raise", "skip")) == "skip"
     fitted = native(center, scale, count, flag(retx, "retx"), skip, as_threads(threads))
+    layout = layout._replace(rows=detached(layout.rows), variables=detached(layout.variables))
     models = Models._make((*fitted, center is not False, scale is not False, layout))
     if not skip and models.faults.any():
         first = int(models.faults[:, 0].nonzero()[0][0])

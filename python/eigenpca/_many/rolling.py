@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigenpca._inputs.arguments import integer_in
+from eigenpca._inputs.labels import detached
 from eigenpca._inputs.table import as_table
 from eigenpca._many.fit import fit_stack
 from eigenpca._many.state import Layout
@@ -69,7 +70,9 @@ def prcomp_rolling(
         raise too_few_rows(n)
     window, step = integer_in(window, "window", 2, n), min(integer_in(step, "step", 1), n)
     starts = np.arange(0, n - window + 1, step)
-    index = starts + (window - 1) if table.index is None else table.index[window - 1 :: step]
+    index = (
+        starts + (window - 1) if table.index is None else detached(table.index[window - 1 :: step])
+    )
     sizes = np.full(len(starts), window)
     layout = Layout("window", index, starts, sizes, table.index, table.columns)
     native = partial(core.fit_rolling, table.cells, window, step)

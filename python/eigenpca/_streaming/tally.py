@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from eigenpca._inputs.labels import detached
 from eigenpca._inputs.matching import as_matched
 from eigenpca._inputs.sparse import as_csr, csr_cells
 from eigenpca._inputs.table import Table, as_table
@@ -119,7 +120,7 @@ class Tally(NamedTuple):
         total = self.weight + weight
         if total > _HEAVIEST:
             raise ValueError(f"The weights must add up to less than {_HEAVIEST:g}.")
-        columns = columns if self.columns is None else self.columns
+        columns = detached(columns) if self.columns is None else self.columns
         return Tally(width, columns, self.height + count, total, *self[4:])
 
     def _queued(self, rows: Rows, threads: int) -> Tally:

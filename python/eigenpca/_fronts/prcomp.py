@@ -79,7 +79,11 @@ def prcomp(
     if retx is not True:
         retx = flag(retx, "retx")
     kind = type(x if data is None else data)
-    if kind not in _WHOLE_TABLES and _comes_in_chunks(kind):
+    if (
+        kind not in _WHOLE_TABLES
+        and _comes_in_chunks(kind)
+        and (data is None or isinstance(x, str))
+    ):
         from eigenpca._streaming.routes import Request, fit_in_chunks
 
         request = Request(center, scale, rank, tol, variance)

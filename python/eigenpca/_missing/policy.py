@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from eigenpca._inputs.arguments import integer_in, one_of
 from eigenpca._inputs.table import Table
 from eigenpca._missing.iteration import complete, require_fillable, supported_rank
-from eigenpca._model.incomplete import find_gaps, require_observed
+from eigenpca._model.incomplete import (
+    NOWHERE,
+    drop_incomplete,
+    find_gaps,
+    record_dropped,
+    require_observed,
+)
 from eigenpca._model.options import as_statistic
 from eigenpca._model.state import Gaps, frozen
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-
-_NONE = frozen(np.empty(0, np.intp))
 
 
 def handle_missing(
@@ -50,7 +52,7 @@ def handle_missing(
     cells = complete(
         table, gaps, rank, center=center, scale=scale, weights=weights, threads=threads
     )
-    record = Gaps(_NONE, frozen(gaps[0]), frozen(gaps[1]), rank)
+    record = Gaps(NOWHERE, frozen(gaps[0]), frozen(gaps[1]), rank)
     return Table(cells, table.index, table.columns), record
 
 
@@ -59,11 +61,5 @@ def _drop(table: Table) -> tuple[Table, Gaps | None]:
     if gaps is None:
         return table, None
     require_observed(table, gaps[1], axis=1)
-    counts = np.bincount(gaps[0], minlength=table.shape[0])
-    kept = np.flatnonzero(counts == 0)
-    if len(kept) < 2:
-        raise ValueError(
-            f"Dropping the incomplete rows leaves {len(kept)} of {len(counts):,}; at least 2 are "
-            "needed. Drop the emptiest columns first, or impute."
-        )
-    return table.take_rows(kept), Gaps(frozen(np.flatnonzero(counts)), _NONE, _NONE, None)
+    table, dropped = drop_incomplete(table, gaps)
+    return table, record_dropped([dropped], table.shape[0])

@@ -1,4 +1,4 @@
-"""Finding the gaps in a table, and filling them from a fitted model."""
+"""Finding the gaps in a table, and dropping their rows or filling them from a fitted model."""
 
 from __future__ import annotations
 
@@ -8,19 +8,24 @@ import numpy as np
 
 from eigenpca._inputs.table import Table
 from eigenpca._model.conditional import IncompleteRows
-from eigenpca._model.state import CENTER, REMAINDER, SCALE
+from eigenpca._model.state import CENTER, REMAINDER, SCALE, Gaps, frozen
 from eigenpca._model.summary import variance_shares
 from eigenpca._native import CoreError, core
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from numpy.typing import NDArray
 
     from eigenpca._model.state import Model
 
     Positions = NDArray[np.intp]
+    Cells = tuple[Positions, Positions]
+
+NOWHERE = frozen(np.empty(0, np.intp))
 
 
-def find_gaps(table: Table) -> tuple[Positions, Positions] | None:
+def find_gaps(table: Table) -> Cells | None:
     """Give the rows and columns of the missing cells, row by row. Infinity is an error."""
     try:
         core.require_finite(table.cells)
@@ -58,6 +63,25 @@ def require_observed(table: Table, positions: Positions, axis: int) -> None:
         raise ValueError(
             f"{name} is empty: it has no observed value{others if empty[1:] else ''}. Drop it."
         )
+
+
+def drop_incomplete(table: Table, gaps: Cells | None) -> tuple[Table, Positions]:
+    """Give the rows that have none of these gaps, and the positions of the others."""
+    if gaps is None:
+        return table, NOWHERE
+    counts = np.bincount(gaps[0], minlength=table.shape[0])
+    return table.take_rows(counts == 0), np.flatnonzero(counts)
+
+
+def record_dropped(dropped: Sequence[Positions], kept: int) -> Gaps | None:
+    """Record the positions of the dropped rows, if there are any."""
+    positions = frozen(np.concatenate([NOWHERE, *dropped]))
+    if len(positions) and kept < 2:
+        raise ValueError(
+            f"Dropping the incomplete rows leaves {kept} of {kept + len(positions):,}; at least 2 "
+            "are needed. Drop the emptiest columns first, or impute."
+        )
+    return Gaps(positions, NOWHERE, NOWHERE, None) if len(positions) else None
 
 
 def dense_copy(table: Table) -> NDArray[Any]:

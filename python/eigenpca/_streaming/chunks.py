@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from eigenpca._inputs.formula import select
+from eigenpca._model.incomplete import record_dropped
 from eigenpca._model.lazy import naming
 from eigenpca._model.options import as_threads
 from eigenpca._model.result import Result
 from eigenpca._streaming.progress import row_counter
-from eigenpca._streaming.reading import add_table, as_gaps
+from eigenpca._streaming.reading import add_table
 from eigenpca._streaming.tally import Tally, is_blank
 
 if TYPE_CHECKING:
@@ -45,5 +46,5 @@ def fit_chunks(
                 dropped.append(start + positions)
             start += table.shape[0]
             advance(table.shape[0])
-    gaps = as_gaps(dropped, tally.height)
+    gaps = record_dropped(dropped, tally.height)
     return Result(request.fit(tally, thread_count)._replace(gaps=gaps))

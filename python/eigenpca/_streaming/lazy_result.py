@@ -11,12 +11,12 @@ from eigenpca._inputs.extras import require
 from eigenpca._inputs.matching import as_matched
 from eigenpca._model.cached import cached
 from eigenpca._model.faults import explain
+from eigenpca._model.incomplete import drop_incomplete, find_gaps
 from eigenpca._model.lazy import map_rows, without_rows
 from eigenpca._model.projection import make_projector
 from eigenpca._model.result import Result
 from eigenpca._model.tables import Individuals, listing
 from eigenpca._native import CoreError, core
-from eigenpca._streaming.reading import drop_incomplete
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -104,7 +104,7 @@ def _of_partition(
 ) -> Any:
     table = as_matched(block, model.variables, len(model.rotation), "x")
     if drop:
-        table, _ = drop_incomplete(table)
+        table, _ = drop_incomplete(table, find_gaps(table))
     try:
         scores, dist = core.project(make_projector(model), table.cells, threads)
     except CoreError as fault:

@@ -9,11 +9,12 @@ import numpy as np
 
 from eigenpca._inputs.formula import select
 from eigenpca._inputs.table import as_table
+from eigenpca._model.incomplete import record_dropped
 from eigenpca._model.lazy import is_frame, no_rows, reduce_rows, whole_rows, worker_threads
 from eigenpca._model.options import as_threads
 from eigenpca._model.result import Result
 from eigenpca._streaming.lazy_result import LazyResult, Source
-from eigenpca._streaming.reading import add_table, as_gaps
+from eigenpca._streaming.reading import add_table
 from eigenpca._streaming.tally import Tally, require_room
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def fit_partitions(
     span = reduce_rows(rows, partial(_measure, drop, each), partial(_join, each), progress)
     starts = np.cumsum([0, *span.heights[:-1]])
     dropped = [start + lost for start, lost in zip(starts, span.dropped, strict=True)]
-    gaps = as_gaps(dropped, span.tally.height)
+    gaps = record_dropped(dropped, span.tally.height)
     model = request.fit(span.tally, as_threads(threads))._replace(gaps=gaps)
     if not retx:
         return Result(model)

@@ -28,8 +28,6 @@ def fit_in_chunks(
     progress: bool,
 ) -> Result:
     """Fit an iterator or a Dask collection, given as `x`, or as `data` with a formula."""
-    if data is not None and not isinstance(x, str):
-        raise TypeError(f"data goes with a formula such as '~ a + b'; x is a {type(x).__name__}.")
     if one_of(method, "method", METHODS) not in ("auto", "eigen"):
         raise ValueError(
             f'method="{method}" needs the whole table at once. A fit in chunks has one route, '

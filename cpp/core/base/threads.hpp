@@ -31,23 +31,30 @@ class InterruptScope {
   bool (*outer_)();
 };
 
-// Cuts `size` items into runs of whole `step`s. `work` is the job's cost in flops: a run is worth
-// waking a thread for, yet short enough for Ctrl-C to feel prompt.
+// Cuts `size` items into at most `most` runs of whole `step`s. `work` is the job's cost in flops: a
+// run is worth waking a thread for, yet short enough for Ctrl-C to feel prompt. The runs get
+// steadily shorter, so that the threads finish together.
 class Runs {
  public:
-  Runs(Index size, Index step, double work) : size_(size), length_(size) {
+  Runs(Index size, Index step, double work, Index most = std::numeric_limits<Index>::max())
+      : size_(size), step_(step) {
     if (work < 5e6) return;
-    const double wanted = std::max(std::min(work / 2.5e6, 64.0), work / 2e9);
-    length_ = round_up(ceil_div(size, static_cast<Index>(wanted)), step);
-    count_ = ceil_div(size, length_);
+    const double wanted = std::max(std::min(work / 2.5e6, 64.0), work / 1e9);
+    steps_ = ceil_div(size, step);
+    count_ = std::max<Index>(1, std::min({static_cast<Index>(wanted), steps_, most}));
   }
 
   Index count() const { return count_; }
-  Index begin(Index run) const { return run * length_; }
-  Index end(Index run) const { return std::min(size_, (run + 1) * length_); }
+  Index end(Index run) const { return run + 1 == count_ ? size_ : begin(run + 1); }
+
+  Index begin(Index run) const {
+    // With few runs, the first would be most of the job.
+    const double share = static_cast<double>(run) / count_, taper = count_ < 8 ? 0 : 1 - share;
+    return step_ * (run + static_cast<Index>((steps_ - count_) * share * (1 + taper) + 0.5));
+  }
 
  private:
-  Index size_, length_, count_ = 1;
+  Index size_, step_, steps_ = 1, count_ = 1;
 };
 
 // Moving one number through memory takes about as long as this many flops.

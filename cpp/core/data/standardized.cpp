@@ -18,9 +18,30 @@ void fill_coefficients(const ColumnMap& map, Buffer<Scalar>& buffer) {
   row(3) = (-remainder * map.factor).template cast<Scalar>();
 }
 
+enum class Use { copy, tally, both };
+
+// Adds the first `rows` packets, whose lanes are the columns from `column` on.
+template <bool Squares, class Scalar>
+EIGEN_ALWAYS_INLINE void add_square(Square<Scalar>& cells, Index rows, const Tally<Scalar>& tally,
+                                    Index column) {
+  if (rows < kLanes<Scalar>) {
+    for (int i = 1; i < kLanes<Scalar>; ++i)
+      cells.packet[i] = i < rows ? cells.packet[i] : broadcast(Scalar(0));
+  }
+  auto sum = cells.packet[0], bits = sum, squares = simd::pmul(sum, sum);
+  for (int i = 1; i < kLanes<Scalar>; ++i) {
+    const auto cell = cells.packet[i];
+    sum = simd::padd(sum, cell), bits = simd::por(bits, cell),
+    squares = simd::pmadd(cell, cell, squares);
+  }
+  store(tally.sums + column, simd::padd(sum, load(tally.sums + column)));
+  store(tally.bits + column, simd::por(bits, load(tally.bits + column)));
+  if (Squares) store(tally.squares + column, simd::padd(squares, load(tally.squares + column)));
+}
+
 // Lines are read a square of packets at a time. ByRows: lines are rows of the table, so columns
 // run along a packet. Turn: lines become columns of the block, so each square is transposed.
-template <class Scalar, bool ByRows, bool Turn, bool Mapped, bool Summed = false>
+template <class Scalar, bool ByRows, bool Turn, bool Mapped, Use Purpose = Use::copy>
 void load_squares(const Standardized& z, Range lines, Range part, const Panels<Scalar> out,
                   const Tally<Scalar> tally) {
   constexpr int kSide = kLanes<Scalar>;
@@ -66,14 +87,10 @@ void load_squares(const Standardized& z, Range lines, Range part, const Panels<S
           cells.packet[i] = simd::pmadd(shifted, term(2), term(3));
         }
       }
-      if constexpr (Summed) {
-        auto sum = cells.packet[0], bits = sum;
-        for (int i = 1; i < kSide; ++i) {
-          sum = simd::padd(sum, cells.packet[i]), bits = simd::por(bits, cells.packet[i]);
-        }
-        const Index column = ByRows ? along : line;
-        store(tally.sums + column, simd::padd(sum, load(tally.sums + column)));
-        store(tally.bits + column, simd::por(bits, load(tally.bits + column)));
+      if constexpr (Purpose != Use::copy) {
+        const Index rows = ByRows ? lines.end - line : length - along;
+        add_square<Purpose == Use::tally>(cells, rows, tally, ByRows ? along : line - lines.begin);
+        if (Purpose == Use::tally) return;
       }
       if (Turn && ByRows) simd::ptranspose(cells);
       Scalar* to = panel + within + (Turn ? along : line - lines.begin) * out.width;
@@ -154,15 +171,19 @@ template void Standardized::load(Range, Range, const Panels<double>&) const;
 template void Standardized::load(Range, Range, const Panels<float>&) const;
 
 template <class Scalar>
-void Standardized::load_and_sum(Range rows, const Panels<Scalar>& out,
-                                const Tally<Scalar>& tally) const {
-  table.by_rows()
-      ? load_squares<Scalar, true, false, true, true>(*this, rows, {0, cols()}, out, tally)
-      : load_squares<Scalar, false, true, true, true>(*this, {0, cols()}, rows, out, tally);
+void Standardized::tally(Range rows, Range cols, const Tally<Scalar>& totals,
+                         const Panels<Scalar>& out) const {
+  const bool by_rows = table.by_rows();
+  const auto loader = by_rows ? (out.data ? load_squares<Scalar, true, false, true, Use::both>
+                                          : load_squares<Scalar, true, false, true, Use::tally>)
+                              : (out.data ? load_squares<Scalar, false, true, true, Use::both>
+                                          : load_squares<Scalar, false, true, true, Use::tally>);
+  std::fill_n(totals.sums, Tally<Scalar>::size(cols.size()), Scalar(0));
+  loader(*this, by_rows ? rows : cols, by_rows ? cols : rows, out, totals);
 }
 
-template void Standardized::load_and_sum(Range, const Panels<double>&, const Tally<double>&) const;
-template void Standardized::load_and_sum(Range, const Panels<float>&, const Tally<float>&) const;
+template void Standardized::tally(Range, Range, const Tally<double>&, const Panels<double>&) const;
+template void Standardized::tally(Range, Range, const Tally<float>&, const Panels<float>&) const;
 
 void Standardized::read(Range rows, MatrixSpan out) const {
   constexpr Index kRows = 64, kCols = 256;

@@ -56,11 +56,16 @@ struct Panels {
   Scalar* panel(Index index) const { return data + index * size; }
 };
 
-// For each column of a block: its sum, and all its cells or-ed together, which tells whether any is
-// not zero. Both are padded to whole packets.
+// For each column of a block: its sum, its sum of squares, and all its cells or-ed together, which
+// tells whether any is not zero. Each is padded to whole packets.
 template <class Scalar>
 struct Tally {
-  Scalar *sums, *bits;
+  static constexpr Index size(Index cols) { return 3 * round_up(cols, kLanes<Scalar>); }
+
+  Tally(Scalar* room = nullptr, Index cols = 0)
+      : sums(room), squares(sums + size(cols) / 3), bits(squares + size(cols) / 3) {}
+
+  Scalar *sums, *squares, *bits;
 };
 
 struct Standardized {
@@ -93,10 +98,11 @@ struct Standardized {
   template <class Scalar>
   void load(Range rows, Range cols, const Panels<Scalar>& out) const;
 
-  // Loads whole rows and adds to a tally on the way. For a mapped, unweighted and unflipped Z, and
-  // a number of rows that fills whole packets.
+  // Tallies a block of a mapped, unweighted and unflipped Z. Given `out`, it loads the block too,
+  // and leaves the squares to the cross-product.
   template <class Scalar>
-  void load_and_sum(Range rows, const Panels<Scalar>& out, const Tally<Scalar>& tally) const;
+  void tally(Range rows, Range cols, const Tally<Scalar>& totals,
+             const Panels<Scalar>& out = {}) const;
 
   // Whole rows, for the routes that need them as an ordinary matrix.
   void read(Range rows, MatrixSpan out) const;

@@ -90,7 +90,9 @@ void Projector::finish(const Standardized& z, const ProductBlock& block,
       if (out.training || std::abs(score) <= cutoff_[axis]) score = 0;
     }
   }
-  if (out.scores) out.scores.write_rows(block.rows.begin * k, block.values, rows, k, block.stride);
+  const Output scores = out.scores.from(block.rows.begin * k);
+  if (scores && scores.data != block.values)
+    scores.write_rows(0, block.values, rows, k, block.stride);
   if (out.dist) {
     Eigen::Map<Vector> lengths(block.squares, rows);
     const double most = single_ ? 1e76 : 1e300;
@@ -113,9 +115,12 @@ void Projector::finish(const Standardized& z, const ProductBlock& block,
 void Projector::project(const Table& table, const Projection& out, int threads) const {
   const bool single = single_arithmetic_ && table.single() && !table.sparse() && !out.t2;
   const Standardized z{table, &map_, nullptr, single, false, threads};
+  // Training scores go to a new array, which cannot overlap the table.
+  auto* home = static_cast<double*>(out.training && !out.scores.single ? out.scores.data : nullptr);
   try {
-    multiply_blocks(z, single ? floats_ : doubles_, static_cast<bool>(out.dist),
-                    [&](const ProductBlock& block) { finish(z, block, out); }, {0, table.rows()});
+    multiply_blocks(
+        z, single ? floats_ : doubles_, static_cast<bool>(out.dist),
+        [&](const ProductBlock& block) { finish(z, block, out); }, {0, table.rows()}, home);
   } catch (const Fault&) {
     require_finite(table);
     throw;

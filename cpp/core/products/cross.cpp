@@ -52,19 +52,16 @@ void cross_by_rows(const Standardized& z, Symmetric& out, ColumnSums* sums) {
   const auto run = [&](Index begin, Index end, Symmetric& cross, ColumnSums* totals) {
     thread_local Buffer<Scalar> buffer;
     const Index size = round_up(std::min(depth, n), kLanes<Scalar>) * kWidth;
-    const Index padded = panels.end * kWidth;
-    const Panels<Scalar> block{buffer.reserve(panels.end * size + 2 * padded), kWidth, size};
-    const Tally<Scalar> tally{block.panel(panels.end), block.panel(panels.end) + padded};
+    const Panels<Scalar> block{buffer.reserve(panels.end * size + Tally<Scalar>::size(p)), kWidth,
+                               size};
+    const Tally<Scalar> tally(block.panel(panels.end), p);
     cross.set_zero(p);
     if (totals) totals->set_zero(p);
     for (Index first = begin; first < end; first += depth) {
       const Range rows{first, std::min(first + depth, end)};
-      if (totals && !z.root_weights && rows.size() % kLanes<Scalar> == 0) {
-        std::fill_n(tally.sums, 2 * padded, Scalar(0));
-        z.load_and_sum(rows, block, tally);
-        for (Index j = 0; j < p; ++j) {
-          totals->sums[j] += tally.sums[j], totals->nonzero[j] += tally.bits[j] != 0;
-        }
+      if (totals && !z.root_weights) {
+        z.tally(rows, cols, tally, block);
+        totals->add(cols, tally);
       } else {
         z.load(rows, cols, block);
         if (totals) add_block_sums(z, block, rows, cols, *totals);
@@ -75,8 +72,8 @@ void cross_by_rows(const Standardized& z, Symmetric& out, ColumnSums* sums) {
   };
 
   // A run must be long enough to repay clearing and adding its own sum.
-  const Runs runs(n, round_up(std::min(8 * p, n / 4 + 1), depth),
-                  static_cast<double>(n) * (p + 4) * (p + kFlopsPerCell));
+  const Runs runs(n, depth, static_cast<double>(n) * (p + 4) * (p + kFlopsPerCell),
+                  std::max<Index>(4, n / (8 * p)));
   if (runs.count() == 1) return run(0, n, out, sums);
   CrossSums total;
   reduce_runs(

@@ -60,6 +60,14 @@ struct ColumnSums {
   void add(const ColumnSums& other) {
     sums += other.sums, squares += other.squares, nonzero += other.nonzero;
   }
+
+  template <class Scalar>
+  void add(Range cols, const Tally<Scalar>& tally) {
+    for (Index j = 0, at = cols.begin; at < cols.end; ++j, ++at) {
+      sums[at] += tally.sums[j], squares[at] += tally.squares[j],
+          nonzero[at] += tally.bits[j] != 0 ? 1.0 : 0.0;
+    }
+  }
 };
 
 // Both, for some rows.

@@ -7,25 +7,30 @@
 namespace eigenpca {
 namespace {
 
-// Blocks fit the first-level cache, and follow the lines so that memory is read in long stretches.
+// Blocks follow the lines, so that memory is read in long stretches. Weighted ones must be loaded,
+// so they are kept small enough for the first-level cache.
 template <class Scalar>
 void sum_region(const Standardized& z, Range rows, Range cols, ColumnSums& out) {
-  constexpr Index kCells = 16384 / sizeof(Scalar);
+  constexpr Index kTallest = 256, kWidest = 1024;  // the first bounds a float32 sum
   const bool by_rows = z.table.by_rows();
-  const Index wanted = by_rows ? kCells / round_up(cols.size(), 16) : round_up(rows.size(), 16);
-  const Index height = std::clamp<Index>(wanted / 16 * 16, std::max(8, kLanes<Scalar>), 256);
-  const Index width = std::min(kCells / height / kLanes<Scalar> * kLanes<Scalar>,
-                               round_up(cols.size(), kLanes<Scalar>));
-  alignas(64) Scalar cells[kCells];
-  const Panels<Scalar> block{cells, width, 0};
+  const Index height = by_rows && z.root_weights ? 16 : kTallest;
+  const Index width = !by_rows ? kLanes<Scalar> : z.root_weights ? kWidest / 4 : kWidest;
+  alignas(kCacheLine) Scalar room[4 * kWidest];
   const Index down = ceil_div(rows.size(), height), across = ceil_div(cols.size(), width);
   for (Index step = 0; step < down * across; ++step) {
     const Index top = rows.begin + height * (by_rows ? step / across : step % down);
     const Index left = cols.begin + width * (by_rows ? step % across : step / down);
     const Range some_rows{top, std::min(top + height, rows.end)};
     const Range some_cols{left, std::min(left + width, cols.end)};
-    z.load(some_rows, some_cols, block);
-    add_block_sums(z, block, some_rows, some_cols, out);
+    if (z.root_weights) {
+      const Panels<Scalar> block{room, round_up(some_cols.size(), kLanes<Scalar>), 0};
+      z.load(some_rows, some_cols, block);
+      add_block_sums(z, block, some_rows, some_cols, out);
+    } else {
+      const Tally<Scalar> tally(room, some_cols.size());
+      z.tally(some_rows, some_cols, tally);
+      out.add(some_cols, tally);
+    }
   }
 }
 

@@ -62,7 +62,7 @@ bool SymmetricEigen::twisted_vectors(Index count) {
   }
   // With many crowded vectors, it is cheaper to avoid their overlaps than to remove them.
   const bool many = count - close > 32;
-  if (!tridiagonal_vectors(tridiagonal_, values_, count, many ? 2 : 1, inner_, scratch_))
+  if (!tridiagonal_vectors(tridiagonal_, values_, count, many ? 2 : 1, inner_, threads_))
     return false;
   if (close == count) return true;
 

@@ -1,6 +1,9 @@
 #include "core/factor/tridiagonal.hpp"
 
+#include <atomic>
 #include <functional>
+
+#include "core/base/threads.hpp"
 
 namespace eigenpca {
 namespace {
@@ -64,8 +67,11 @@ bool tridiagonal_values(const Tridiagonal& t, Vector& values, Buffer<double>& sc
   return true;
 }
 
-bool tridiagonal_vectors(const Tridiagonal& t, const Vector& values, Index count, int rounds,
-                         Matrix& out, Buffer<double>& scratch) {
+namespace {
+
+bool find_vectors(const Tridiagonal& t, const Vector& values, Range wanted, int rounds,
+                  Matrix& out) {
+  thread_local Buffer<double> scratch;
   using namespace simd;
   constexpr int kWidth = kLanes<double>;
   const Index n = t.diagonal.size();
@@ -76,11 +82,10 @@ bool tridiagonal_vectors(const Tridiagonal& t, const Vector& values, Index count
   double* const down_pivot = scratch.reserve(4 * n * kWidth);
   double *const up_pivot = at(down_pivot, n), *const down = at(up_pivot, n),
                 *const up = at(down, n);
-  out.resize(n, round_up(count, kWidth));
-
   auto lambda = zero;
-  for (Index round = 0; round < rounds * ceil_div(count, kWidth); ++round) {
-    const Index first = round / rounds * kWidth, lanes = std::min<Index>(kWidth, count - first);
+  for (Index round = 0; round < rounds * ceil_div(wanted.size(), kWidth); ++round) {
+    const Index first = wanted.begin + round / rounds * kWidth;
+    const Index lanes = std::min<Index>(kWidth, wanted.end - first);
     if (round % rounds == 0) lambda = load_first(values.data() + first, lanes);
     const auto shifted = [&](Index i) { return psub(broadcast(t.diagonal[i]), lambda); };
     const auto eliminate = [&](Packet<double>& pivot, double coupling, Index next) INLINE_LAMBDA {
@@ -136,6 +141,20 @@ bool tridiagonal_vectors(const Tridiagonal& t, const Vector& values, Index count
     }
   }
   return true;
+}
+
+}  // namespace
+
+bool tridiagonal_vectors(const Tridiagonal& t, const Vector& values, Index count, int rounds,
+                         Matrix& out, int threads) {
+  const Index n = t.diagonal.size();
+  out.resize(n, round_up(count, kLanes<double>));
+  std::atomic<bool> found = true;
+  for_runs(Runs(count, kCacheLine / sizeof(double), 150.0 * rounds * n * count), threads,
+           [&](Index begin, Index end) {
+             if (found && !find_vectors(t, values, {begin, end}, rounds, out)) found = false;
+           });
+  return found;
 }
 
 }  // namespace eigenpca

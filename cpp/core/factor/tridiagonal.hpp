@@ -13,6 +13,6 @@ bool tridiagonal_values(const Tridiagonal& t, Vector& values, Buffer<double>& sc
 // Two of them are orthogonal to about epsilon over their gap; a second round sharpens each
 // eigenvalue first, and with it that figure. Rows are padded to whole packets.
 bool tridiagonal_vectors(const Tridiagonal& t, const Vector& values, Index count, int rounds,
-                         Matrix& out, Buffer<double>& scratch);
+                         Matrix& out, int threads);
 
 }  // namespace eigenpca

@@ -94,5 +94,16 @@ def test_every_component_of_a_spread_spectrum(kind, shape):
         check(kind, shape, seed)
 
 
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("center", [True, False])
+@pytest.mark.parametrize("shape", [(12, 8000), (30, 2000), (130, 2100)])
+@pytest.mark.parametrize("order", "CF")
+def test_a_wide_table_whose_first_row_is_an_outlier(shape, center, dtype, order):
+    for seed, size in enumerate([1, 3, 10, 30, 100, 1e4]):
+        x = np.asarray(KINDS["ratings"](np.random.default_rng(seed), *shape), dtype, order)
+        x[0] *= size
+        assert_contract(ep.prcomp(x, center=center), x, center)
+
+
 def test_scales_of_two_valued_columns():
     check("binary", (8192, 12), 19463, "F", scale=True, rank=1)

@@ -88,8 +88,11 @@ void load_squares(const Standardized& z, Range lines, Range part, const Panels<S
         }
       }
       if constexpr (Purpose != Use::copy) {
-        const Index rows = ByRows ? lines.end - line : length - along;
-        add_square<Purpose == Use::tally>(cells, rows, tally, ByRows ? along : line - lines.begin);
+        Square<Scalar> rows = cells;
+        if (!Turn && !ByRows) simd::ptranspose(rows);
+        constexpr bool kSquares = Purpose == Use::tally || Turn == ByRows;
+        add_square<kSquares>(rows, ByRows ? lines.end - line : length - along, tally,
+                             ByRows ? along : line - lines.begin);
         if (Purpose == Use::tally) return;
       }
       if (Turn && ByRows) simd::ptranspose(cells);
@@ -173,13 +176,15 @@ template void Standardized::load(Range, Range, const Panels<float>&) const;
 template <class Scalar>
 void Standardized::tally(Range rows, Range cols, const Tally<Scalar>& totals,
                          const Panels<Scalar>& out) const {
-  const bool by_rows = table.by_rows();
-  const auto loader = by_rows ? (out.data ? load_squares<Scalar, true, false, true, Use::both>
-                                          : load_squares<Scalar, true, false, true, Use::tally>)
-                              : (out.data ? load_squares<Scalar, false, true, true, Use::both>
-                                          : load_squares<Scalar, false, true, true, Use::tally>);
-  std::fill_n(totals.sums, Tally<Scalar>::size(cols.size()), Scalar(0));
-  loader(*this, by_rows ? rows : cols, by_rows ? cols : rows, out, totals);
+  const bool by_rows = table.by_rows(), turn = by_rows == flipped;
+  const auto loader = !out.data ? (by_rows ? load_squares<Scalar, true, false, true, Use::tally>
+                                           : load_squares<Scalar, false, true, true, Use::tally>)
+                      : by_rows ? (turn ? load_squares<Scalar, true, true, true, Use::both>
+                                        : load_squares<Scalar, true, false, true, Use::both>)
+                                : (turn ? load_squares<Scalar, false, true, true, Use::both>
+                                        : load_squares<Scalar, false, false, true, Use::both>);
+  std::fill_n(totals.sums, Tally<Scalar>::size((flipped ? rows : cols).size()), Scalar(0));
+  loader(*this, turn ? cols : rows, turn ? rows : cols, out, totals);
 }
 
 template void Standardized::tally(Range, Range, const Tally<double>&, const Panels<double>&) const;

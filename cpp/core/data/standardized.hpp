@@ -98,8 +98,8 @@ struct Standardized {
   template <class Scalar>
   void load(Range rows, Range cols, const Panels<Scalar>& out) const;
 
-  // Tallies a block of a mapped, unweighted and unflipped Z. Given `out`, it loads the block too,
-  // and leaves the squares to the cross-product.
+  // Tallies the table's columns in a block of a mapped and unweighted Z. Given `out`, it loads the
+  // block too, and unless Z is flipped leaves the squares to the cross-product.
   template <class Scalar>
   void tally(Range rows, Range cols, const Tally<Scalar>& totals,
              const Panels<Scalar>& out = {}) const;

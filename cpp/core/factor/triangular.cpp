@@ -97,15 +97,15 @@ Matrix qr_factor(const Standardized& z) {
   return total;
 }
 
+Matrix overlaps_times(const Standardized& vectors, const Matrix& probes) {
+  if (vectors.cols() > 32) return normal_product(vectors, probes) - probes;
+  Symmetric cross;
+  cross_product(vectors, cross);
+  return cross.view().selfadjointView<Eigen::Lower>() * probes - probes;
+}
+
 double orthonormality_error(const Standardized& vectors) {
-  if (vectors.cols() <= 32) {
-    Symmetric overlaps;
-    cross_product(vectors, overlaps);
-    overlaps.view().diagonal().array() -= 1;
-    return Matrix(overlaps.view().triangularView<Eigen::Lower>()).cwiseAbs().maxCoeff();
-  }
-  const Matrix probe = random_signs(vectors.cols(), 1);
-  return (normal_product(vectors, probe) - probe).cwiseAbs().maxCoeff();
+  return overlaps_times(vectors, random_signs(vectors.cols(), 1)).cwiseAbs().maxCoeff();
 }
 
 Orthonormalized orthonormalize(const Standardized& basis, MatrixSpan block) {

@@ -24,7 +24,10 @@ Matrix qr_factor(const MatrixView& rows);
 // The same for Z, block by block. 2 n p^2 flops.
 Matrix qr_factor(const Standardized& z);
 
-// The largest entry of V'V - I. For many vectors, about that or more, from one random product.
+// (V'V - I) times a few vectors, in one read of V.
+Matrix overlaps_times(const Standardized& vectors, const Matrix& probes);
+
+// About the largest entry of V'V - I, or more, from one product with a vector of random signs.
 double orthonormality_error(const Standardized& vectors);
 
 // Makes the columns of `block` orthonormal, in order, and orthogonal to those of `basis`. A column

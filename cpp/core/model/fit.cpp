@@ -8,7 +8,10 @@ void Fitter::fit(const Table& table, const Options& options, Model& model) {
   if (table.rows() <= options.ddof) throw Fault(Fault::too_few_rows, 0, 0, table.rows());
   const Route route =
       choose_route(table, options.method, options.cut, options.scale.estimated, options.scores);
-  const Standardized z{table, nullptr, options.root_weights, route.single, false, options.threads};
+  const bool plain = !options.scale.estimated && !options.scale.given && !options.column_weights &&
+                     !options.root_weights;
+  const bool gram = plain && route.wants_gram(table);
+  const Standardized z{table, nullptr, options.root_weights, route.single, gram, options.threads};
   moments.measure(z, options.center, route.wants_cross(table));
   fit_measured(table, route, options, model);
 }
@@ -25,7 +28,8 @@ void Fitter::fit_measured(const Table& table, const Route& route, const Options&
   poll_interrupt();
   const Standardized z{table,          &moments.map, options.root_weights,
                        moments.single, false,        options.threads};
-  solve(z, route, table.rows(), with_scatter ? &moments.scatter : nullptr, options, model);
+  solve(z, route, table.rows(), with_scatter || moments.of_rows ? &moments.scatter : nullptr,
+        options, model);
 }
 
 void Fitter::fit_factor(const Table& factor, Index rows, bool single, const Options& options,

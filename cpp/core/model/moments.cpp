@@ -117,7 +117,7 @@ bool Moments::extend(const Moments& core, const CrossSums& before, const CrossSu
   map.gain = core.map.gain, map.shift = core.map.shift, map.remainder = core.map.remainder;
   scatter.assign(core.scatter.view());
   scatter.add(before.cross), scatter.add(after.cross);
-  single = false;
+  single = of_rows = false;
   squares = sums_.squares;
   drift = sums_.sums * (1 / weight);
   if (center.estimated) remove_drift(true);
@@ -125,12 +125,13 @@ bool Moments::extend(const Moments& core, const CrossSums& before, const CrossSu
 }
 
 void Moments::measure(Standardized z, Statistic center, bool with_scatter) {
+  of_rows = std::exchange(z.flipped, false);
   const Index p = z.cols();
   weight =
       z.root_weights ? Eigen::Map<const Vector>(z.root_weights, z.rows()).square().sum() : z.rows();
   map.set_identity(p);
   z.map = &map;
-  const bool fused = with_scatter && !z.sparse();
+  const bool fused = with_scatter && !z.sparse() && !of_rows;
   // Without a scatter matrix to spoil, one row of a short table is a close enough shift.
   const bool short_and_plain = !fused && !z.root_weights && z.rows() <= (z.single ? 16 : 1000);
   const auto start = [&] {
@@ -148,10 +149,11 @@ void Moments::measure(Standardized z, Statistic center, bool with_scatter) {
     poll_interrupt();
     map.seal(z.single);
     poll_interrupt();
-    fused ? cross_product(z, scatter, &sums_) : column_sums(z, sums_);
+    fused || of_rows ? cross_product(of_rows ? z.transposed() : z, scatter, &sums_)
+                     : column_sums(z, sums_);
     if (!in_range(z.single) && !rescaled) {
       rescale_columns(z, center);
-      z.single = false, rescaled = true;
+      z.single = of_rows = false, rescaled = true;
       start();
       continue;
     }
@@ -168,6 +170,8 @@ void Moments::measure(Standardized z, Statistic center, bool with_scatter) {
   poll_interrupt();
   single = z.single;
   squares = sums_.squares;
+  // The shift is a mean of rows, so what this cancels is no larger than the first eigenvalue.
+  if (center.estimated && of_rows) scatter.center();
   if (center.estimated) remove_drift(fused);
   if (center.estimated && !fused) {
     // Later passes subtract the shift first, so move it as near the mean as it can be.

@@ -19,14 +19,16 @@ Vector require_finite(const Table& table);
 
 // All in the units of X * gain.
 struct Moments {
-  ColumnMap map;        // centres the table; its factors are 1
-  double weight = 0;    // the sum of the rows' weights
-  Vector squares;       // about the centre
-  Vector drift;         // the mean minus the centre
-  Symmetric scatter;    // about the centre
-  bool single = false;  // whether `scatter` was multiplied in float32
+  ColumnMap map;         // centres the table; its factors are 1
+  double weight = 0;     // the sum of the rows' weights
+  Vector squares;        // about the centre
+  Vector drift;          // the mean minus the centre
+  Symmetric scatter;     // about the centre
+  bool single = false;   // whether `scatter` was multiplied in float32
+  bool of_rows = false;  // whether it is the Gram matrix
 
-  // `z` gives the table, weights, threads and preferred arithmetic.
+  // `z` gives the table, weights, threads and preferred arithmetic. If it is flipped, this pass
+  // forms the Gram matrix, unless the columns turn out to need gains.
   void measure(Standardized z, Statistic center, bool with_scatter);
 
   // The moments of the rows of `core` and of `count` others, at most as many, whose sums were taken

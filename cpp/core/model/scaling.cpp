@@ -56,7 +56,12 @@ void Scaling::apply(Moments& moments, bool with_scatter, Statistic scale,
   noise = null_noise(spread, rounding * to_units).min(1e100);
   map.factor = spread / (sd * std::sqrt(divisor)).max(std::numeric_limits<double>::min());
   map.seal(moments.single);
-  if (with_scatter) moments.scatter.rescale(map.factor);
+  if (moments.of_rows) {  // its columns are unscaled, so all have one factor
+    moments.scatter.rescale(
+        Vector::Constant(moments.scatter.size(), to_units / std::sqrt(divisor)));
+  } else if (with_scatter) {
+    moments.scatter.rescale(map.factor);
+  }
 }
 
 }  // namespace eigenpca

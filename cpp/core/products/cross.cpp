@@ -49,19 +49,25 @@ void cross_by_rows(const Standardized& z, Symmetric& out, ColumnSums* sums) {
   const Index depth = p * sizeof(Scalar) > 128 ? kCrossDepth : 2 * kCrossDepth;
   const Index steps = depth * ceil_div(p, 4) * (panels.end + 1) / 2;
 
+  // Runs of a flipped Z have their own columns of the table, so they can share the sums.
+  const bool shared = sums && z.flipped;
+  const Index tallied = z.flipped ? depth : p;
+  if (shared) sums->set_zero(n);
+
   const auto run = [&](Index begin, Index end, Symmetric& cross, ColumnSums* totals) {
     thread_local Buffer<Scalar> buffer;
     const Index size = round_up(std::min(depth, n), kLanes<Scalar>) * kWidth;
-    const Panels<Scalar> block{buffer.reserve(panels.end * size + Tally<Scalar>::size(p)), kWidth,
-                               size};
-    const Tally<Scalar> tally(block.panel(panels.end), p);
+    const Panels<Scalar> block{buffer.reserve(panels.end * size + Tally<Scalar>::size(tallied)),
+                               kWidth, size};
     cross.set_zero(p);
-    if (totals) totals->set_zero(p);
+    if (totals && !shared) totals->set_zero(p);
     for (Index first = begin; first < end; first += depth) {
       const Range rows{first, std::min(first + depth, end)};
       if (totals && !z.root_weights) {
+        const Range columns = z.flipped ? rows : cols;
+        const Tally<Scalar> tally(block.panel(panels.end), columns.size());
         z.tally(rows, cols, tally, block);
-        totals->add(cols, tally);
+        totals->add(columns, tally);
       } else {
         z.load(rows, cols, block);
         if (totals) add_block_sums(z, block, rows, cols, *totals);
@@ -79,14 +85,14 @@ void cross_by_rows(const Standardized& z, Symmetric& out, ColumnSums* sums) {
   reduce_runs(
       runs, z.threads, total,
       [&](Index begin, Index end, CrossSums& part) {
-        run(begin, end, part.cross, sums ? &part.sums : nullptr);
+        run(begin, end, part.cross, sums && !shared ? &part.sums : sums);
       },
       [&](CrossSums& sum, const CrossSums& part) {
         sum.cross.add(part.cross);
-        if (sums) sum.sums.add(part.sums);
+        if (sums && !shared) sum.sums.add(part.sums);
       });
   out = std::move(total.cross);
-  if (sums) *sums = std::move(total.sums);
+  if (sums && !shared) *sums = std::move(total.sums);
 }
 
 // Some blocks of rows, which all threads load together and then multiply together.
@@ -179,14 +185,16 @@ void cross_by_tiles(const Standardized& z, Symmetric& out, ColumnSums* sums) {
 
 }  // namespace
 
+bool is_narrow(Index rows, Index cols) { return cols <= 128 || (cols <= 256 && rows >= 16 * cols); }
+
 void cross_product(const Standardized& z, Symmetric& out, ColumnSums* sums) {
   if (z.sparse() && !sums) return sparse_cross_product(z, out);
-  const bool narrow = z.cols() <= 128 || (z.cols() <= 256 && z.rows() >= 16 * z.cols());
+  const bool narrow = is_narrow(z.rows(), z.cols());
   z.with_scalar([&](auto scalar) {
     using Scalar = decltype(scalar);
     narrow ? cross_by_rows<Scalar>(z, out, sums) : cross_by_tiles<Scalar>(z, out, sums);
   });
-  if (sums) sums->squares = out.view().diagonal();
+  if (sums && !z.flipped) sums->squares = out.view().diagonal();
 }
 
 }  // namespace eigenpca

@@ -40,6 +40,14 @@ class Symmetric {
     for (Index i = 0; i < size_; ++i) lower(i) += (weight * v[i]) * v.head(i + 1);
   }
 
+  // For the Gram matrix of some rows, gives that of the same rows less their mean.
+  void center() const {
+    const Vector means =
+        view().selfadjointView<Eigen::Lower>() * Eigen::VectorXd::Ones(size_) / size_;
+    const Vector halves = means - means.mean() / 2;
+    for (Index i = 0; i < size_; ++i) lower(i) -= halves[i] + halves.head(i + 1);
+  }
+
   // Multiplies row and column j by factor(j).
   void rescale(const Vector& factor) const {
     for (Index i = 0; i < size_; ++i) lower(i) = lower(i) * factor[i] * factor.head(i + 1);
@@ -76,7 +84,11 @@ struct CrossSums {
   ColumnSums sums;
 };
 
-// Z'Z, and the column sums if wanted (dense tables only). n p^2 flops.
+// Whether each thread can afford a Z'Z of its own.
+bool is_narrow(Index rows, Index cols);
+
+// Z'Z, in n p^2 flops, and if wanted the sums of a dense table's columns. For those, a flipped Z
+// must be narrow and unweighted.
 void cross_product(const Standardized& z, Symmetric& out, ColumnSums* sums = nullptr);
 
 // The column sums alone, for a map whose factors are 1 and remainders 0.

@@ -45,7 +45,7 @@ bool to_loadings(const Problem& flipped, const Axes& rows, Axes& axes) {
   if (z.single && (real.square() < kLeastSingleSpan * square(rows.values[0])).any()) return false;
   axes.values = rows.values;
   axes.vectors = other_side(z, rows, kept, flipped.possible, axes.extremes);
-  return !z.single || orthonormality_error(Standardized::plain(axes.vectors, z.threads)) <= 8e-6;
+  return axes.vectors.size() > 0;
 }
 
 // Zeroes the null axes, moves them last, and applies the cut. Returns false, unless `exact`, if
@@ -197,17 +197,21 @@ bool Solver::by_covariance(const Problem& problem, const Symmetric* cross, Axes&
   return outcome == Outcome::solved && finish(problem, false, axes);
 }
 
-bool Solver::by_gram_matrix(const Problem& problem, bool single, Axes& axes) {
+bool Solver::by_gram_matrix(const Problem& problem, const Symmetric* gram, bool single,
+                            Axes& axes) {
   const Standardized z = problem.z.transposed();
   const Outcome outcome =
-      solve_cross_product(problem.with(single ? z : z.in_double()), nullptr, row_axes_);
+      solve_cross_product(problem.with(single ? z : z.in_double()), gram, row_axes_);
   if (outcome == Outcome::needs_svd) return false;
   // The loadings can be multiplied in float32 even where the Gram matrix could not.
   if (outcome == Outcome::needs_double || !to_loadings(problem.with(z), row_axes_, axes)) {
-    if (single) return by_gram_matrix(problem, false, axes);
+    if (single) return by_gram_matrix(problem, nullptr, false, axes);
     to_loadings(problem.with(z.in_double()), row_axes_, axes);
   }
-  if (!z.root_weights && z.table.stored() > 1e4) score_span_ = single ? 1e-2 : 1e-3;
+  if (!z.root_weights && z.table.stored() > 1e4) {
+    score_span_ = single ? 1e-2 : 1e-3;
+    row_lengths_ = (gram ? *gram : cross_).view().diagonal().array().max(0).sqrt();
+  }
   return finish(problem, true, axes);
 }
 
@@ -221,7 +225,7 @@ Method Solver::solve(const Problem& problem, const Route& route, const Symmetric
     const bool many = problem.components > 256 && !problem.cut.by_value() &&
                       !keeps_few(problem.z.table, problem.cut);
     const bool single = problem.z.single && !many;
-    if (is_wide(problem.z) ? by_gram_matrix(problem, single, axes)
+    if (is_wide(problem.z) ? by_gram_matrix(problem, cross, single, axes)
                            : by_covariance(problem, cross, axes))
       return Method::eigen;
   }
@@ -237,7 +241,7 @@ bool Solver::known_scores(const Problem& problem, const Axes& axes, Matrix& scor
   const auto sdev = axes.values.head(k);
   // Errors in the Gram matrix's eigenvectors are relative to the longest row and the largest axis.
   const double span = score_span_;
-  lengths = cross_.view().diagonal().array().sqrt();
+  lengths = row_lengths_;
   const double least = std::max(span * lengths.maxCoeff(), problem.noise.matrix().norm());
   if (lengths.minCoeff() <= least) return false;
   if (!(sdev == 0 || (sdev == row_axes_.values.head(k) && sdev >= span * sdev[0])).all())

@@ -16,6 +16,13 @@ struct Route {
   bool wants_cross(const Table& table) const {
     return method == Method::eigen && table.rows() >= table.cols();
   }
+
+  // Or the Gram matrix, if the columns need no scale and the rows no weights. It is centred
+  // afterwards, for which float32 has no digits to spare.
+  bool wants_gram(const Table& table) const {
+    return method == Method::eigen && !single && table.rows() < table.cols() && !table.sparse() &&
+           table.stored() > 1e4 && is_narrow(table.cols(), table.rows());
+  }
 };
 
 // Also refuses a job that cannot fit in memory.
@@ -24,7 +31,8 @@ Route choose_route(const Table& table, Method asked, const Cut& cut, bool scaled
 class Solver {
  public:
   // Gives the standard deviations that are known, with zeros for null axes, and loadings for those
-  // kept. `cross` is Z'Z if the caller has it. Returns the method that gave the answer.
+  // kept. `cross` is that of Z's shorter side, if the caller has it. Returns the method that gave
+  // the answer.
   Method solve(const Problem& problem, const Route& route, const Symmetric* cross, Axes& axes);
 
   // The scores and the rows' lengths, in the units of Z, if the last solve found them on its way to
@@ -35,11 +43,12 @@ class Solver {
  private:
   Outcome solve_cross_product(const Problem& problem, const Symmetric* cross, Axes& axes);
   bool by_covariance(const Problem& problem, const Symmetric* cross, Axes& axes);
-  bool by_gram_matrix(const Problem& problem, bool single, Axes& axes);
+  bool by_gram_matrix(const Problem& problem, const Symmetric* gram, bool single, Axes& axes);
 
   CovarianceSolver covariance_;
   Symmetric cross_;
   Axes row_axes_;
+  Vector row_lengths_;
   double score_span_ =
       0;  // the least share of sdev[0] at which those give scores; 0 if they do not
 };

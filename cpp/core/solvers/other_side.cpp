@@ -26,14 +26,27 @@ std::optional<std::pair<Index, double>> plan_last_axis(const Standardized& z, Ma
   return std::pair{best, weight};
 }
 
-// Takes out of the columns from `first` on their trace of the dominant axes, which is what would
-// show in a residual. True if that is all they need: checking costs far less than a QR.
-bool mend_cheaply(const Standardized& z, const Vector& values, Index first, MatrixSpan vectors) {
+// Whether the vectors are orthonormal, and hold so little of the dominant ones that their residuals
+// are small: a residual is the vector's overlaps times the eigenvalues.
+bool are_sound(const Standardized& z, const Vector& values, const MatrixView& vectors) {
+  const Vector shares = (values.head(vectors.cols()) / values[0]).square();
+  constexpr int kPlain = 3, kWeighted = 5;
+  Matrix probes = random_signs(vectors.cols(), kPlain + kWeighted);
+  probes.rightCols(kWeighted).array().colwise() *= shares;
+  const Matrix errors = overlaps_times(Standardized::plain(vectors, z.threads), probes).cwiseAbs();
+  const double overlap = errors.leftCols(kPlain).rowwise().mean().maxCoeff();
+  const Vector residuals = errors.rightCols(kWeighted).rowwise().maxCoeff();
+  return z.single ? overlap <= 7e-6 && (residuals <= 5e-7 + 5e-5 * shares).all()
+                  : overlap <= 2e-11 && (residuals <= 5e-14 + 5e-10 * shares).all();
+}
+
+// Takes out of the columns from `first` on their trace of the dominant axes. Often that is all they
+// need, and it costs far less than a QR.
+void remove_traces(const Vector& values, Index first, MatrixSpan vectors, int threads) {
   const Index dominant = (values >= 0.1 * values[0]).count();
-  const Standardized head = Standardized::plain(vectors.leftCols(dominant), z.threads);
+  const Standardized head = Standardized::plain(vectors.leftCols(dominant), threads);
   auto tail = vectors.rightCols(vectors.cols() - first);
   tail -= multiply(head, multiply(head.transposed(), tail));
-  return orthonormality_error(Standardized::plain(vectors, z.threads)) <= (z.single ? 8e-6 : 2e-11);
 }
 
 }  // namespace
@@ -42,10 +55,7 @@ Matrix other_side(const Standardized& z, const Axes& axes, Index count, Index po
                   Matrix& extremes) {
   const auto values = axes.values.head(std::min(count, possible));
   const Index real = (values > Problem::kUnresolved * axes.values[0]).count();
-  // Rounding the weights to float32 leaves in a small axis a trace of each dominant one. It is
-  // less where they are a small share of all.
-  const double crowd = (values.head(real) / axes.values[0]).square().square().sum() / z.cols();
-  const double span = z.single ? std::min(crowd / 32, 5e-3) : 10 * kSpan;
+  const double span = z.single ? 5 * kSingleSpan : 10 * kSpan;
   const Index large = (values.head(real).square() >= span * square(axes.values[0])).count();
   Matrix weights = Matrix::Zero(z.cols(), count);
   weights.leftCols(real) =
@@ -58,7 +68,7 @@ Matrix other_side(const Standardized& z, const Axes& axes, Index count, Index po
   allocate(vectors, z.rows(), count);
   Packed packed;
   packed.assign(weights, z.single);
-  const bool final = count >= 16 && large == real && (last_axis || real == count);
+  const bool final = count >= 16 && (large == real || mild) && (last_axis || real == count);
   extremes.setZero(2, final ? count : 0);
   std::mutex mutex;
   const auto keep = [&](const ProductBlock& block) {
@@ -79,8 +89,14 @@ Matrix other_side(const Standardized& z, const Axes& axes, Index count, Index po
   multiply_blocks(z, packed, false, keep, {0, z.rows()}, vectors.data());
 
   const Index made = last_axis ? count : real;
-  const bool sound =
-      large == real || (mild && mend_cheaply(z, values, large, vectors.leftCols(made)));
+  const auto check = [&] { return are_sound(z, axes.values, vectors.leftCols(made)); };
+  bool sound = real == 0 || (large == real && !z.single) || (mild && check());
+  if (!sound) extremes.resize(0, 0);
+  if (!sound && mild && large < real) {
+    remove_traces(values, large, vectors.leftCols(made), z.threads);
+    sound = check();
+  }
+  if (!sound && z.single) return {};
   const Index good = sound ? made : large;
   if (good < count) {
     Noise(count).fill(vectors.rightCols(count - made));

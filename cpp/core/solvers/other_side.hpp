@@ -8,7 +8,7 @@
 namespace eigenpca {
 
 // The first `count` left vectors, of which at most `possible` are not null. Sets their `extremes`
-// (see Axes) where those come for nothing.
+// (see Axes) where those come for nothing. Empty if Z is in float32 and that is not enough.
 Matrix other_side(const Standardized& z, const Axes& axes, Index count, Index possible,
                   Matrix& extremes);
 

@@ -87,10 +87,13 @@ void apply_signs(Matrix& vectors, const Vector& signs, int threads) {
   const Vector& factors = repeated.size() ? repeated : signs;
   for_runs(Runs(vectors.rows(), 16, kFlopsPerCell * vectors.size()), threads,
            [&](Index begin, Index end) {
-             for_stretches(vectors, begin, end, [&](Index first, Index count) {
-               Eigen::Map<Vector> cells(vectors.data() + first, count);
-               cells = cells * factors.head(count) + 0.0;  // adding zero turns -0 into 0
-             });
+             // From the bottom, where the rows that were written last are still in cache.
+             for_stretches(vectors, vectors.rows() - end, vectors.rows() - begin,
+                           [&](Index first, Index count) {
+                             Eigen::Map<Vector> cells(vectors.data() + first, count);
+                             cells =
+                                 cells * factors.head(count) + 0.0;  // adding zero turns -0 into 0
+                           });
            });
 }
 

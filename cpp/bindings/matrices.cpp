@@ -1,6 +1,7 @@
 #include "core/jobs/matrices.hpp"
 
 #include "bindings/functions.hpp"
+#include "core/data/scan.hpp"
 
 namespace eigenpca::bindings {
 namespace {

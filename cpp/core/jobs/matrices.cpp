@@ -1,6 +1,7 @@
 #include "core/jobs/matrices.hpp"
 
 #include "core/base/threads.hpp"
+#include "core/data/scan.hpp"
 #include "core/solvers/other_side.hpp"
 
 namespace eigenpca {

@@ -1,39 +1,9 @@
 #include "core/model/moments.hpp"
 
 #include "core/base/threads.hpp"
+#include "core/data/scan.hpp"
 
 namespace eigenpca {
-
-Vector require_finite(const Table& table) {
-  constexpr Index kStripe = 4096;
-  Vector largest = Vector::Zero(table.cols()), scratch(kStripe);
-  Fault fault(Fault::nonfinite, table.rows());
-  const auto visit = [&](Index row, Index column, double value) {
-    if (std::isfinite(value)) {
-      largest[column] = std::max(largest[column], std::abs(value));
-    } else if (++fault.count; std::pair(row, column) < std::pair(fault.row, fault.column)) {
-      fault.row = row, fault.column = column;
-    }
-  };
-  const bool by_rows = table.by_rows();
-  for (Index line = 0; line < (by_rows ? table.rows() : table.cols()); ++line) {
-    const SparseRows* sparse = table.sparse();
-    const Range all =
-        sparse ? table.entries({line, line + 1}) : Range{0, by_rows ? table.cols() : table.rows()};
-    for (Index first = all.begin; first < all.end; first += kStripe) {
-      const Range part{first, std::min(first + kStripe, all.end)};
-      const double* cells = sparse ? sparse->values.read(first, part.size(), scratch.data())
-                                   : table.read(line, part, scratch.data());
-      for (Index i = first; i < part.end; ++i) {
-        const Index along = sparse ? sparse->columns.integer(i) : i;
-        visit(by_rows ? line : along, by_rows ? along : line, cells[i - first]);
-      }
-      if (!by_rows || line % 256 == 0) poll_interrupt();
-    }
-  }
-  if (fault.count > 0) throw fault;
-  return largest;
-}
 
 // About sqrt(n) rows, in short runs spread over the table: then not even a lone outlier among them
 // puts the shift far from the mean. Differences from one row keep a constant column exact.
@@ -93,7 +63,8 @@ bool Moments::in_range(bool in_single) const {
 }
 
 void Moments::rescale_columns(const Standardized& z, Statistic center) {
-  const Vector largest = require_finite(z.table);
+  require_finite(z.table);
+  const Vector largest = largest_magnitudes(z.table);
   for (Index j = 0; j < largest.size(); ++j) {
     const double magnitude = std::max(largest[j], center.given ? std::abs(center.given[j]) : 0);
     map.gain[j] = magnitude > 0 ? normalizer(magnitude) : 1;
@@ -180,7 +151,6 @@ void Moments::measure(Standardized z, Statistic center, bool with_scatter) {
     map.shift.swap(line_);
   }
   if (z.sparse()) {
-    map.seal(false);
     map.find_heavy((squares / weight).sqrt());
     if (with_scatter) cross_product(z, scatter);
   }

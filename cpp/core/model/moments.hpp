@@ -13,10 +13,6 @@ struct Statistic {
   const double* given = nullptr;
 };
 
-// Throws a Fault that locates the first NaN or infinity, if there is one. Returns each column's
-// largest magnitude.
-Vector require_finite(const Table& table);
-
 // All in the units of X * gain.
 struct Moments {
   ColumnMap map;         // centres the table; its factors are 1

@@ -1,5 +1,7 @@
 #include "core/model/projector.hpp"
 
+#include "core/data/scan.hpp"
+
 namespace eigenpca {
 
 void Projector::prepare(const MatrixView& columns, const MatrixView& rotation, const double* sdev,

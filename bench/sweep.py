@@ -1,6 +1,6 @@
 """A fit with scores beside the fastest peer, over shapes, ranks, dtypes and memory orders.
 
-python bench/sweep.py [--cells 2e7] [--rows N ...] [--columns P ...] [--verbose]
+python bench/sweep.py [--cells 2e8] [--side 2000] [--rows N ...] [--columns P ...] [--verbose]
 """
 
 import argparse
@@ -39,25 +39,25 @@ class Cell(NamedTuple):
 
 
 def least_time(call: Call, to_beat: float = np.inf) -> float:
-    """The best of a few calls. One that is far behind `to_beat` gets no further tries."""
+    """The best of a few calls. One that takes seconds, or is far behind `to_beat`, is not rerun."""
     best, spent, count = np.inf, 0.0, 0
     while count < 2 or spent < 0.03:
         start = time.perf_counter()
         call()
         elapsed = time.perf_counter() - start
         best, spent, count = min(best, elapsed), spent + elapsed, count + 1
-        if best > 0.05 and best > 1.5 * to_beat:
+        if best > 2 or (best > 0.05 and best > 1.5 * to_beat):
             break
     return best
 
 
-def measure(x: np.ndarray, k: int, kind: str, peers: dict[str, Call]) -> Cell:
+def measure(x: np.ndarray, k: int, kind: str, peers: dict[str, Call], dense: bool) -> Cell:
     fit = partial(ep.prcomp, x, rank=k)
     if x.size > 1000:
         time.sleep(0.12)  # until the peers' BLAS threads stop spinning
     ours = best = least_time(fit)
-    other = "eigen" if fit(retx=False).method == "krylov" else "krylov"
-    if min(x.shape) >= 200 and 10 * k <= min(x.shape):
+    if dense and min(x.shape) >= 200 and 10 * k <= min(x.shape):
+        other = "eigen" if fit(retx=False).method == "krylov" else "krylov"
         best = min(best, least_time(partial(fit, method=other), ours))
     times: dict[str, float] = {}
     for name, call in reversed(peers.items()):
@@ -69,30 +69,32 @@ def measure(x: np.ndarray, k: int, kind: str, peers: dict[str, Call]) -> Cell:
     return Cell(*x.shape, k, kind, ours, peer, times[peer] / ours, ours / best)
 
 
-def sweep(rows: list[int], columns: list[int], most_cells: float) -> Iterator[Cell]:
+def sweep(rows: list[int], columns: list[int], most_cells: float, most_side: int) -> Iterator[Cell]:
     for n, p in itertools.product(rows, columns):
         if n * p > most_cells:
             continue
         source, side = table(n, p, seed=1), min(n, p)
-        for k in sorted({1, min(10, side), max(1, side // 10), side}):
+        dense = side <= most_side
+        for k in sorted({1, min(10, side), max(1, side // 10), side} if dense else {1, 10}):
             names = None
             for dtype, order in itertools.product(("float64", "float32"), "CF"):
                 x = np.asarray(source, dtype, order)
                 peers = rivals(x, k, scores=True)
                 peers = {name: peers[name] for name in names or peers}
-                yield measure(x, k, f"{dtype} {order}", peers)
+                yield measure(x, k, f"{dtype} {order}", peers, dense)
                 names = list(peers)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cells", type=float, default=2e7, help="skip larger tables")
+    parser.add_argument("--cells", type=float, default=2e8, help="skip larger tables")
+    parser.add_argument("--side", type=int, default=2000, help="beyond it, 10 components at most")
     parser.add_argument("--rows", type=int, nargs="+", default=ROWS)
     parser.add_argument("--columns", type=int, nargs="+", default=COLUMNS)
     parser.add_argument("--verbose", action="store_true", help="print every cell as it is timed")
     options = parser.parse_args()
     cells = []
-    for cell in sweep(options.rows, options.columns, options.cells):
+    for cell in sweep(options.rows, options.columns, options.cells, options.side):
         cells.append(cell)
         if options.verbose:
             print(*cell.row(), sep="\t", flush=True)

@@ -112,6 +112,26 @@ def test_a_child_forked_after_or_during_a_threaded_fit_can_fit():
 
 
 @posix_only
+def test_a_signal_handler_can_fit_during_a_long_pass():
+    script = """
+        import signal
+
+        def handle(*_):
+            time.sleep(0.1)  # Long enough for another check of signals to be due.
+            report(len(ep.prcomp(long[:20, :4]).sdev))
+            raise KeyboardInterrupt
+
+        signal.signal(signal.SIGALRM, handle)
+        signal.setitimer(signal.ITIMER_REAL, 0.2)
+        try:
+            ep.prcomp(long, retx=False)
+        except KeyboardInterrupt:
+            report("stopped")
+    """
+    assert finish(start(ENDLESS + script)) == [4, "stopped"]
+
+
+@posix_only
 @pytest.mark.threaded
 @pytest.mark.parametrize("job", LONG_JOBS)
 def test_ctrl_c_stops_a_long_pass_within_a_second(job):

@@ -154,7 +154,9 @@ void parallel_for(Index count, int threads, Callback<Index> task) {
 
 void poll_interrupt() {
   if (!interrupt_check || Clock::now() - last_poll < kPollInterval) return;
-  if (!interrupt_check()) interrupt_check = nullptr;
+  // The check runs signal handlers, and a fit inside one must not poll through it again.
+  const auto check = std::exchange(interrupt_check, nullptr);
+  if (check()) interrupt_check = check;
   last_poll = Clock::now();
 }
 

@@ -1,4 +1,4 @@
-"""Runs every benchmark, and writes docs/performance.md and its chart. Takes about 20 minutes."""
+"""Runs every benchmark, and writes docs/performance.md and its chart. Takes about 35 minutes."""
 
 import importlib.metadata
 import platform

@@ -105,5 +105,22 @@ def test_a_wide_table_whose_first_row_is_an_outlier(shape, center, dtype, order)
         assert_contract(ep.prcomp(x, center=center), x, center)
 
 
+@pytest.mark.parametrize(("n", "p"), [(4200, 30), (5100, 30), (561, 70)])
+@pytest.mark.parametrize(("offset", "center"), [(0, True), (1e5, True), (0, False)])
+@pytest.mark.parametrize("spread", [20, 1300])
+def test_whole_numbers(n, p, offset, center, spread):
+    for seed in range(4):
+        rng = np.random.default_rng(seed)
+        x = spread * (rng.normal(size=(n, 1)) + 0.13 * rng.normal(size=(n, p)))
+        x = np.round(x + offset).astype("f4")
+        assert_contract(ep.prcomp(x, center=center), x, center)
+
+
+def test_whole_numbers_whose_divisor_is_a_power_of_four():
+    for seed in range(12):
+        x = np.round(700 * np.random.default_rng(seed).normal(size=(17, 4200))).astype("f4")
+        assert_spectrum(ep.prcomp(x, center=False, rank=2), x, center=False)
+
+
 def test_scales_of_two_valued_columns():
     check("binary", (8192, 12), 19463, "F", scale=True, rank=1)

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import eigenpca as ep
 from support.drawn_tables import LAYOUTS, METHODS
-from support.oracle import A, assert_contract, with_spectrum
+from support.oracle import A, assert_contract, assert_spectrum, with_spectrum
 
 pytestmark = pytest.mark.parametrize("method", METHODS)
 
@@ -127,3 +127,21 @@ def test_unused_categories_of_a_large_table_have_null_axes(shape, center, method
         res = ep.prcomp(x, center=center, method=method)
         assert np.count_nonzero(res.sdev) == x.any(0).sum() - center
         assert_contract(res, x, center)
+
+
+@pytest.mark.parametrize("digits", [3, 6, 8, 10])
+def test_a_row_near_the_centre_of_a_wide_table(method, digits):
+    for seed in range(6):
+        x = np.random.default_rng(seed).normal(size=(20, 1000))
+        x[-1] = x[:-1].mean(0).round(digits)
+        assert_contract(ep.prcomp(x, method=method), x)
+
+
+@pytest.mark.parametrize("far", [np.r_[0], np.r_[:8], np.r_[:8, 128:136]])
+def test_a_wide_table_of_repeated_rows_and_far_ones(method, far):
+    x = 0.1 * (np.random.default_rng(0).random((2, 4100)) < 0.5)[np.arange(256) % 2]
+    x[far] = 30
+    res = ep.prcomp(x, rank=2, method=method)
+    assert_contract(res, x)
+    if res.spectrum is not None:
+        assert_spectrum(res, x)

@@ -78,6 +78,27 @@ void Moments::remove_drift(bool from_scatter) {
   drift.setZero();
 }
 
+// False if that cancels too much: of the whole, or of a row that lies near the centre.
+bool Moments::center_rows() const {
+  auto cells = scatter.view();
+  const auto lengths = cells.diagonal();
+  const double before = lengths.sum(), longest = lengths.maxCoeff();
+  scatter.center();
+  return 1.5 * lengths.sum() >= before && lengths.minCoeff() >= 1e-6 * longest;
+}
+
+void Moments::take_sums(const Standardized& z, bool with_scatter) {
+  if (z.single) map.factor.setConstant(kIrregular);
+  map.seal(z.single);
+  poll_interrupt();
+  with_scatter ? cross_product(z, scatter, &sums_) : column_sums(z, sums_);
+  if (!z.single) return;
+  map.factor.setConstant(1 / kIrregular);
+  sums_.sums *= map.factor, sums_.squares *= map.factor.square();
+  if (with_scatter) scatter.rescale(map.factor);
+  map.factor.setOnes();
+}
+
 bool Moments::extend(const Moments& core, const CrossSums& before, const CrossSums& after,
                      Index count, Statistic center) {
   weight = core.weight + count;
@@ -104,7 +125,8 @@ void Moments::measure(Standardized z, Statistic center, bool with_scatter) {
   z.map = &map;
   const bool fused = with_scatter && !z.sparse() && !of_rows;
   // Without a scatter matrix to spoil, one row of a short table is a close enough shift.
-  const bool short_and_plain = !fused && !z.root_weights && z.rows() <= (z.single ? 16 : 1000);
+  const bool short_and_plain =
+      !fused && !of_rows && !z.root_weights && z.rows() <= (z.single ? 16 : 1000);
   const auto start = [&] {
     if (center.given) map.shift = Eigen::Map<const Vector>(center.given, p) * map.gain;
     if (!center.estimated || z.sparse()) return;
@@ -118,10 +140,7 @@ void Moments::measure(Standardized z, Statistic center, bool with_scatter) {
   for (int attempt = 0;; ++attempt) {
     if (z.single && center.estimated) map.shift = map.shift.cast<float>().cast<double>();
     poll_interrupt();
-    map.seal(z.single);
-    poll_interrupt();
-    fused || of_rows ? cross_product(of_rows ? z.transposed() : z, scatter, &sums_)
-                     : column_sums(z, sums_);
+    take_sums(of_rows ? z.transposed() : z, fused || of_rows);
     if (!in_range(z.single) && !rescaled) {
       rescale_columns(z, center);
       z.single = of_rows = false, rescaled = true;
@@ -141,8 +160,7 @@ void Moments::measure(Standardized z, Statistic center, bool with_scatter) {
   poll_interrupt();
   single = z.single;
   squares = sums_.squares;
-  // The shift is a mean of rows, so what this cancels is no larger than the first eigenvalue.
-  if (center.estimated && of_rows) scatter.center();
+  if (center.estimated && of_rows) of_rows = center_rows();
   if (center.estimated) remove_drift(fused);
   if (center.estimated && !fused) {
     // Later passes subtract the shift first, so move it as near the mean as it can be.

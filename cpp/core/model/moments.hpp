@@ -13,6 +13,10 @@ struct Statistic {
   const double* given = nullptr;
 };
 
+// Float32 sums of whole numbers, or others with few digits, round one way more than the other.
+// A factor with every digit in use makes the errors cancel.
+constexpr double kIrregular = 1.2345679f;
+
 // All in the units of X * gain.
 struct Moments {
   ColumnMap map;         // centres the table; its factors are 1
@@ -24,7 +28,7 @@ struct Moments {
   bool of_rows = false;  // whether it is the Gram matrix
 
   // `z` gives the table, weights, threads and preferred arithmetic. If it is flipped, this pass
-  // forms the Gram matrix, unless the columns turn out to need gains.
+  // forms the Gram matrix, unless that turns out to lose digits.
   void measure(Standardized z, Statistic center, bool with_scatter);
 
   // The moments of the rows of `core` and of `count` others, at most as many, whose sums were taken
@@ -33,6 +37,8 @@ struct Moments {
               Statistic center);
 
  private:
+  void take_sums(const Standardized& z, bool with_scatter);
+  bool center_rows() const;
   void remove_drift(bool from_scatter);
   void shift_by_sample(const Standardized& z);
   void rescale_columns(const Standardized& z, Statistic center);

@@ -50,7 +50,7 @@ void Scaling::apply(Moments& moments, bool with_scatter, Statistic scale,
   const auto doubt = (row(kSpread) * p + rounding) * 0 + row(kScale) * 0;  // NaN unless all finite
   if (doubt.sum() != 0) refuse_any(doubt != 0, Fault::overflow);
 
-  const double to_units = normalizer(row(kSpread).maxCoeff());
+  const double to_units = normalizer(row(kSpread).maxCoeff()) * (moments.single ? kIrregular : 1);
   unit = 1 / to_units;
   spread = row(kSpread) * to_units;
   noise = null_noise(spread, rounding * to_units).min(1e100);

@@ -23,7 +23,7 @@ auto null_noise(const A& spread, const B& rounding) {
 
 struct Scaling {
   Matrix columns;
-  double unit = 1;       // a power of two: Z'Z * unit^2 is the covariance matrix
+  double unit = 1;       // Z'Z * unit^2 is the covariance matrix; in float64, a power of two
   Vector spread, noise;  // in those units
 
   // Sets the factors of `moments.map`, and scales its scatter matrix to match if `with_scatter`.

@@ -91,7 +91,7 @@ bool is_narrow(Index rows, Index cols);
 // must be narrow and unweighted.
 void cross_product(const Standardized& z, Symmetric& out, ColumnSums* sums = nullptr);
 
-// The column sums alone, for a map whose factors are 1 and remainders 0.
+// The column sums alone. A sparse table's map must have factors of 1 and remainders of 0.
 void column_sums(const Standardized& z, ColumnSums& out);
 
 // The right-hand side of a product, packed once for the kernel.

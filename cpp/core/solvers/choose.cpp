@@ -208,7 +208,7 @@ bool Solver::by_gram_matrix(const Problem& problem, const Symmetric* gram, bool 
     if (single) return by_gram_matrix(problem, nullptr, false, axes);
     to_loadings(problem.with(z.in_double()), row_axes_, axes);
   }
-  if (!z.root_weights && z.table.stored() > 1e4) {
+  if (!z.root_weights && z.table.stored() > kSmallTable) {
     score_span_ = single ? 1e-2 : 1e-3;
     row_lengths_ = (gram ? *gram : cross_).view().diagonal().array().max(0).sqrt();
   }

@@ -7,6 +7,9 @@
 
 namespace eigenpca {
 
+// Up to this many cells, shortcuts through the Gram matrix save too little to matter.
+constexpr double kSmallTable = 1e4;
+
 struct Route {
   Method method;
   bool single;  // start in float32
@@ -21,7 +24,7 @@ struct Route {
   // afterwards, for which float32 has no digits to spare.
   bool wants_gram(const Table& table) const {
     return method == Method::eigen && !single && table.rows() < table.cols() && !table.sparse() &&
-           table.stored() > 1e4 && is_narrow(table.cols(), table.rows());
+           table.stored() > kSmallTable && is_narrow(table.cols(), table.rows());
   }
 };
 
@@ -49,8 +52,8 @@ class Solver {
   Symmetric cross_;
   Axes row_axes_;
   Vector row_lengths_;
-  double score_span_ =
-      0;  // the least share of sdev[0] at which those give scores; 0 if they do not
+  // The least share of sdev[0] at which those give scores; 0 if they do not.
+  double score_span_ = 0;
 };
 
 }  // namespace eigenpca

@@ -41,7 +41,7 @@ class Cell(NamedTuple):
 def least_time(call: Call, to_beat: float = np.inf) -> float:
     """The best of a few calls. One that takes seconds, or is far behind `to_beat`, is not rerun."""
     best, spent, count = np.inf, 0.0, 0
-    while count < 2 or spent < 0.03:
+    while count < 2 or spent < 0.1:  # Cores that have been idle take a while to speed up.
         start = time.perf_counter()
         call()
         elapsed = time.perf_counter() - start

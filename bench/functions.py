@@ -55,7 +55,7 @@ def main() -> None:
         cells = table(n, p, seed=7)
         for x in (cells, pd.DataFrame(cells).add_prefix("v")):
             for name, ours, peer in jobs(x):
-                times = race({"ours": ours, "peer": peer}, rounds=1, budget=0.1)
+                times = race({"ours": ours, "peer": peer}, budget=0.05)
                 ratios.setdefault(name, []).append(f"{times['peer'] / times['ours']:.1f}")
     rows = [
         [f"`{name}`", *map(" / ".join, zip(found[::2], found[1::2], strict=True))]

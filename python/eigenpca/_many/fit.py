@@ -39,7 +39,8 @@ def fit_stack(
     count = most if rank is None else integer_in(rank, "rank", 1, most)
     skip = one_of(errors, "errors", ("raise", "skip")) == "skip"
     fitted = native(center, scale, count, flag(retx, "retx"), skip, as_threads(threads))
-    layout = layout._replace(rows=detached(layout.rows), variables=detached(layout.variables))
+    if layout.rows is not None or layout.variables is not None:
+        layout = layout._replace(rows=detached(layout.rows), variables=detached(layout.variables))
     models = Models._make((*fitted, center is not False, scale is not False, layout))
     if not skip and models.faults.any():
         first = int(models.faults[:, 0].nonzero()[0][0])

@@ -105,10 +105,12 @@ def test_a_child_forked_after_or_during_a_threaded_fit_can_fit():
         report(fork_and_fit())
         stop = threading.Event()
         threading.Thread(target=keep_fitting).start()
-        report([fork_and_fit() for _ in range(8)])
+        report([fork_and_fit() for _ in range(int(os.environ["FORKS"]))])
         stop.set()
     """
-    assert run(script) == [0, [0] * 8]
+    # A sanitizer's own locks may be held by the other thread at the fork, and hang the child.
+    forks = 0 if "EIGENPCA_SANITIZED" in os.environ else 8
+    assert run(script, FORKS=str(forks)) == [0, [0] * forks]
 
 
 @posix_only
